@@ -1,0 +1,92 @@
+/* Questions about a whole world: world:findAll(filter?) and world:componentTypes(skipped?). */
+#include "bind/entity.h"
+#include "core/hierarchy.h"
+
+enum { FILTER = 2 };
+
+typedef struct {
+  const char *name;
+  size_t name_length;
+  dio_value keys[DIO_FIELD_COUNT]; /* a key that the field must have */
+  lua_Integer flags;               /* one of which it must have */
+  bool awaiting_parent, hopeless;
+} filter;
+
+static const char *text_option(lua_State *L, const char *option, size_t *length) {
+  int type = lua_getfield(L, FILTER, option);
+  if (type != LUA_TNIL && type != LUA_TSTRING)
+    dio_raise(L, "findAll: %s must be a string, not a %s", option, lua_typename(L, type));
+  return lua_tolstring(L, -1, length);
+}
+
+static filter read_filter(lua_State *L) {
+  static const char *const options[] = {[DIO_COMPONENTS] = "component",
+                                        [DIO_ATTRIBUTES] = "attribute",
+                                        [DIO_EXTRA] = "extra",
+                                        [DIO_NOTES] = "note"};
+  filter f = {0};
+  f.name = text_option(L, "name", &f.name_length);
+  for (dio_field field = DIO_COMPONENTS; field < DIO_FIELD_COUNT; field++) {
+    size_t length;
+    const char *key = text_option(L, options[field], &length);
+    f.keys[field] = key ? dio_key_find(&dio_bound(L)->store, key, length) : DIO_NONE;
+    f.hopeless |= key && !f.keys[field];
+  }
+  lua_getfield(L, FILTER, "flags");
+  f.flags = lua_tointeger(L, -1);
+  lua_getfield(L, FILTER, "awaitingParent");
+  f.awaiting_parent = lua_toboolean(L, -1);
+  return f;
+}
+
+static inline bool matches(const filter *f, const dio_node *node) {
+  const dio_value *field = node->record.field;
+  if ((f->flags && !(node->flags & f->flags)) || (f->awaiting_parent && !field[DIO_PARENT]))
+    return false;
+  if (f->name && !(field[DIO_NAME] && dio_string_is(field[DIO_NAME], f->name, f->name_length)))
+    return false;
+  for (dio_field i = DIO_COMPONENTS; i < DIO_FIELD_COUNT; i++)
+    if (f->keys[i] && (!field[i] || !dio_object_get(field[i], f->keys[i])))
+      return false;
+  return true;
+}
+
+int dio_l_find_all(lua_State *L) {
+  const dio_binding *binding = dio_bound(L);
+  dio_world *world = dio_check_world(L, binding, 1);
+  filter f = {0};
+  dio_slot root = DIO_ROOT;
+  if (lua_istable(L, FILTER)) {
+    f = read_filter(L);
+    lua_getfield(L, FILTER, "root");
+    root = dio_check_slot(L, binding, -1, world);
+  }
+  lua_Integer count = 0;
+  lua_newtable(L);
+  for (dio_slot slot = root ? root : dio_walk(world, root, root); slot && !f.hopeless;
+       slot = dio_walk(world, slot, root)) {
+    if (matches(&f, dio_node_at(world, slot))) {
+      dio_push_handle(L, binding, world, slot);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+  return 1;
+}
+
+int dio_l_component_types(lua_State *L) {
+  dio_binding *binding = dio_bound(L);
+  const dio_world *world = dio_check_world(L, binding, 1);
+  lua_Integer skipped = luaL_optinteger(L, 2, 0);
+  dio_hold(L, binding, dio_object(NULL, 0));
+  for (dio_slot slot = 1; slot < world->slots; slot++) {
+    const dio_node *node = dio_node_at(world, slot);
+    dio_value components = node->flags & skipped ? DIO_NONE : node->record.field[DIO_COMPONENTS];
+    for (size_t i = 0; i < dio_count(components); i++) {
+      dio_value type = dio_members(components)[i].key;
+      if (!dio_object_get(binding->held, type) && !dio_object_put(&binding->held, type, DIO_TRUE))
+        dio_raise(L, "out of memory");
+    }
+  }
+  dio_push_value(L, binding, binding->held, NULL);
+  return 1;
+}
