@@ -1,0 +1,105 @@
+-- What the host knows about each layer. All content is in the layer's world, where a snapshot
+-- captures it: the document's own keys are the root's "extra", and bookkeeping is in "notes".
+
+local misuse = require("@builtin::support.misuse")
+local tables = require("@builtin::support.tables")
+local worlds = require("@native::world")
+
+local layerStates = {}
+
+---@class LayerState
+---@field name string
+---@field world World Always the same one, so that handles outlast a restore.
+---@field authored World? During play: the world as it was authored.
+---@field baseline World The authored world as last loaded or saved.
+---@field baselineDigest string? Of what saving the baseline would write; found when first needed.
+---@field scene string? The name last loaded or saved.
+---@field path string? Its file.
+---@field known table<string, string> The digest of each file as this layer last loaded or saved it.
+---@field facade Layer? What users hold.
+
+---@type table<string, LayerState>
+layerStates.byName = {}
+
+---@param name string
+---@return LayerState
+function layerStates.create(name)
+  local world = worlds.new()
+  local layer = { name = name, world = world, baseline = world:snapshot(), known = {} }
+  layerStates.byName[name] = layer
+  return layer
+end
+
+layerStates.active = layerStates.create("main")
+
+---@return LayerState[] layers By name.
+function layerStates.all()
+  local layers = {}
+  for index, name in ipairs(tables.sortedKeys(layerStates.byName)) do
+    layers[index] = layerStates.byName[name]
+  end
+  return layers
+end
+
+---The layer that a caller means: by name, by its public object, or the active one for nil.
+---@param choice string|Layer|nil
+---@return LayerState
+function layerStates.chosen(choice)
+  if choice == nil then
+    return layerStates.active
+  end
+  local name = type(choice) == "table" and choice.name or choice
+  misuse.expect(name, "string", "a layer's name")
+  return layerStates.byName[name]
+    or misuse.fail('there is no layer "%s"%s', name, misuse.hint(name, layerStates.byName))
+end
+
+---@param world World
+---@return LayerState? layer Nil for a world that a tool made for itself.
+function layerStates.holding(world)
+  for _, layer in pairs(layerStates.byName) do
+    if layer.world == world or layer.authored == world or layer.baseline == world then
+      return layer
+    end
+  end
+  return nil
+end
+
+---The world that a save writes.
+---@param layer LayerState
+---@return World
+function layerStates.authoredWorld(layer) return layer.authored or layer.world end
+
+---Notes that the layer now matches a file.
+---@param layer LayerState
+---@param scene string
+---@param path string
+---@param bodyDigest string?
+function layerStates.settle(layer, scene, path, bodyDigest)
+  layer.baseline:restore(layerStates.authoredWorld(layer))
+  layer.scene, layer.path, layer.baselineDigest = scene, path, bodyDigest
+end
+
+---@param layer LayerState
+---@param action string
+function layerStates.refuseDuringPlay(layer, action)
+  if layer.authored then
+    misuse.fail("cannot %s during play; call world.stop() first", action)
+  end
+end
+
+---Runs `change`, and puts the world back as it was if that raises.
+---@param world World
+---@param change fun(): any?
+---@return any
+function layerStates.atomically(world, change)
+  local before <close> = world:snapshot()
+  local succeeded, result = pcall(change)
+  if not succeeded then
+    world:restore(before)
+    error(result, 0)
+  end
+  return result
+end
+
+return layerStates
