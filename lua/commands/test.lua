@@ -1,0 +1,8 @@
+---@type Command
+return {
+  summary = "Run the project's specs under busted, inside the host.",
+  definitions = true,
+  ownArguments = 0,
+  declare = function(command) command:argument("ARGS", "Passed to busted; -h lists them."):args("*") end,
+  run = function(args) return require("@tools::testing").run(args) end,
+}
