@@ -128,7 +128,7 @@ static bool resolve(const char *path, char resolved[PATH_MAX], int *links_left, 
   target[length] = '\0';
   if (--*links_left < 0)
     return dio_system_failure(error, "cannot be found", ELOOP);
-  char next[PATH_MAX];
+  char next[PATH_MAX] = "";
   if (target[0] != '/' && !join(next, folder, target, error))
     return false;
   return resolve(target[0] == '/' ? target : next, resolved, links_left, error);
