@@ -2,6 +2,7 @@
 
 local api = require("@builtin::api")
 local argparse = require("argparse")
+local layerMembers = require("@builtin::scene.layerMembers")
 local lfs = require("@native::folders")
 local misuse = require("@builtin::support.misuse")
 local tables = require("@builtin::support.tables")
@@ -17,11 +18,12 @@ local WRONG_USAGE = 2
 ---@field definitions boolean? Whether the project's /components/*.lua run first.
 ---@field run fun(args: table): integer? Returns the exit status; nil is 0.
 
----@return table<string, string> modules By the command's name.
-local function commandModules()
-  local modules = {}
+---@param folder string
+---@return table<string, string> modules By the last part of their names.
+local function modulesUnder(folder)
+  local modules, pattern = {}, "^@tools::" .. folder .. "%.([%w-]+)$"
   for module in pairs(package.preload) do
-    local name = module:match("^@tools::commands%.([%w-]+)$")
+    local name = module:match(pattern)
     if name then
       modules[name] = module
     end
@@ -78,7 +80,7 @@ end
 ---@return Command
 ---@return table args
 local function parse(argv)
-  local modules, at = commandModules(), 1
+  local modules, at = modulesUnder("commands"), 1
   while argv[at] and argv[at]:find("^%-C") do
     at = at + (argv[at] == "-C" and 2 or 1)
   end
@@ -110,6 +112,13 @@ local function parse(argv)
   return command, args
 end
 
+---Makes each module "@tools::layerTools.NAME" the method NAME of every layer.
+local function offerLayerTools()
+  for name, module in pairs(modulesUnder("layerTools")) do
+    layerMembers.methods[name] = function(...) return require(module)(...) end
+  end
+end
+
 ---@param command Command
 ---@param args table
 ---@return integer?
@@ -129,6 +138,7 @@ end
 return function(argv)
   api.install(_G)
   terminal.listen()
+  offerLayerTools()
   local command, args = parse(argv)
   args.program = argv[0]
   local succeeded, outcome = xpcall(execute, terminal.withTraceback, command, args)
