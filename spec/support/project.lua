@@ -38,6 +38,13 @@ function project.eachSpec(before_each, after_each)
   end)
 end
 
+-- Keeps a command away from the user's own files and git settings.
+local ENVIRONMENT = table.concat({
+  'XDG_DATA_HOME="$PWD/.data" XDG_STATE_HOME="$PWD/.state"',
+  "GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1",
+  "GIT_AUTHOR_NAME=Spec GIT_AUTHOR_EMAIL=spec@example.com GIT_COMMITTER_NAME=Spec GIT_COMMITTER_EMAIL=spec@example.com",
+}, " ")
+
 -- Runs a shell command in the project folder, with `diorama` on the PATH.
 -- Returns { status = integer, out = string, err = string }.
 function project.shell(command, input)
@@ -45,9 +52,10 @@ function project.shell(command, input)
   local stdin = assert(io.open(inPath, "wb"))
   assert(stdin:write(input or ""))
   assert(stdin:close())
-  local setup = ('cd %s && export PATH=%s:"$PATH" XDG_DATA_HOME="$PWD/.data" XDG_STATE_HOME="$PWD/.state"'):format(
+  local setup = ('cd %s && export PATH=%s:"$PATH" %s'):format(
     project.quote(project.folder),
-    project.quote(project.executable:match("^(.*)/"))
+    project.quote(project.executable:match("^(.*)/")),
+    ENVIRONMENT
   )
   local pipe = assert(io.popen(("%s && {\n%s\n} <%s 2>%s"):format(setup, command, inPath, errPath)))
   local out = pipe:read("a")
@@ -65,6 +73,12 @@ function project.diorama(...)
     words[#words + 1] = project.quote(word)
   end
   return project.shell(table.concat(words, " "))
+end
+
+-- The content of one of Diorama's own files.
+function project.sourceFile(path)
+  local file <close> = assert(io.open(project.source .. "/" .. path, "rb"))
+  return file:read("a")
 end
 
 -- Saves the active layer, and returns the file's text.
