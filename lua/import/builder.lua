@@ -1,0 +1,198 @@
+-- What a format builds from a source file: a scene, or a data file. Values come from "data".
+
+local builtins = require("@tools::import.builtins")
+local data = require("@tools::import.data")
+local document = require("@builtin::assetTypes.scene.shared.document")
+local storage = require("@builtin::vfs.storage")
+local structure = require("@builtin::assetTypes.scene.shared.structure")
+local tables = require("@builtin::support.tables")
+local text = require("@builtin::support.text")
+local values = require("@native::values")
+local worlds = require("@native::world")
+local writing = require("@builtin::assetTypes.scene.shared.writing")
+
+local builder = {}
+
+local ADVICE = "import to another folder, or replace it with --overwrite"
+local LONGEST_READABLE_ID = 64
+
+---@class ImportedScene
+---@field source ImportSource
+---@field header table The document's other keys, such as `uid`, `lighting`, and any of the format's own.
+---@field records table[]
+---@field resources table<string, any> By escaped name.
+---@field connections table[]
+---@field carried table<string, integer> For the summary.
+---@field private places ImportPlace[]
+---@field private taken table<string, integer>
+local Scene = {}
+Scene.__index = Scene
+
+---@param source ImportSource
+---@return ImportedScene
+function builder.scene(source)
+  return setmetatable({
+    source = source,
+    header = { uid = source:derivedUid() },
+    records = {},
+    resources = {},
+    connections = {},
+    carried = {},
+    places = {},
+    taken = {},
+  }, Scene)
+end
+
+---The id for whatever identifies an entity in its source: the key itself where it can be one.
+---@param key string|integer
+---@return string
+function builder.id(key)
+  key = tostring(key)
+  return #key <= LONGEST_READABLE_ID and key:find("^%w[%w_.-]*$") and key or data.hash(key)
+end
+
+---As `builder.id`, but a key that comes again gets another id.
+---@param key string|integer
+---@return string
+function Scene:newId(key)
+  local first = builder.id(key)
+  local id = first
+  while self.taken[id] do
+    self.taken[first] = self.taken[first] + 1
+    id = ("%s-%d"):format(first, self.taken[first])
+  end
+  self.taken[id] = 1
+  return id
+end
+
+---Adds an entity record, which may still be changed until the scene is written. Siblings keep the
+---order in which they are added, and a parent may come after its children.
+---@param record table As in a scene file, with an id from `newId`.
+---@param place ImportPlace For errors about it.
+---@return table record
+function Scene:add(record, place)
+  table.insert(self.records, record)
+  self.places[#self.records] = place
+  return record
+end
+
+---@param from string An entity's id.
+---@param signal string
+---@param to string
+---@param method string
+---@return table connection It may be given further keys.
+function Scene:connect(from, signal, to, method)
+  local connection = { from = { ["$entity"] = from }, signal = signal, to = { ["$entity"] = to }, method = method }
+  table.insert(self.connections, connection)
+  return connection
+end
+
+---Tells the summary of something that was only carried. It counts components and `data.carry` itself.
+---@param what string
+function Scene:noteCarried(what) self.carried[what] = (self.carried[what] or 0) + 1 end
+
+---In the saver's order.
+---@param connections table[]
+---@return table[]?
+local function sortedConnections(connections)
+  local bySource, sorted = {}, {}
+  for _, connection in ipairs(connections) do
+    local from = connection.from["$entity"]
+    bySource[from] = bySource[from] or {}
+    table.insert(bySource[from], connection)
+  end
+  for _, from in ipairs(tables.sortedKeys(bySource)) do
+    table.move(bySource[from], 1, #bySource[from], #sorted + 1, sorted)
+  end
+  return tables.unlessEmpty(sorted)
+end
+
+---@param source ImportSource
+---@return table
+local function generatorOf(source) return { source = text.printable(source.name) } end
+
+---@return boolean changed
+function Scene:write()
+  local source = self.source
+  for _, record in ipairs(self.records) do
+    builtins.fit(record)
+    if record.name and not (type(record.name) == "string" and utf8.len(record.name)) then
+      data.carry(record, "name", type(record.name) == "string" and data.text(record.name) or record.name)
+      record.name = type(record.name) == "string" and text.printable(record.name) or nil
+    end
+  end
+  local result <close> = document.around(worlds.new(), source.output)
+  local findings = result.world:adopt(tables.merged(self.header, {
+    format = structure.FORMAT,
+    version = structure.VERSION,
+    entities = data.list(self.records),
+    resources = tables.unlessEmpty(self.resources),
+    connections = sortedConnections(self.connections),
+    generator = generatorOf(source),
+  }))
+  structure.check(result, findings)
+  for _, problem in ipairs(result.problems) do
+    if problem.severity == "fatal" then
+      source:fail(problem.path and problem.path[1] == "entities" and self.places[problem.path[2]] or nil, problem.message)
+    end
+  end
+  local records <close> = writing.verbatim(result.world)
+  local options = { overwrite = source.run.options.overwrite, advice = ADVICE }
+  return (writing.write(source.output, records, writing.header(result.world), options))
+end
+
+---@class ImportedData
+---@field source ImportSource
+---@field uid string
+---@field value any
+local Data = {}
+Data.__index = Data
+
+---@param source ImportSource
+---@param value any
+---@param uid string?
+---@return ImportedData
+function builder.data(source, value, uid)
+  return setmetatable({ source = source, value = value, uid = uid or source:derivedUid() }, Data)
+end
+
+---@param content table A data file without its "generator".
+---@return string
+local function bodyDigest(content) return data.hash(values.encode(content, true)) end
+
+---Whether the file is still what an import of this source wrote. Layout plays no part.
+---@param source ImportSource
+---@return boolean
+local function isIntact(source)
+  local existing <close> = storage.open(source.output)
+  local content = existing and existing:decode(true)
+  local generator = type(content) == "table" and content.generator
+  if type(generator) ~= "table" then
+    return false
+  end
+  content.generator = nil
+  return generator.source == generatorOf(source).source and generator.hash == bodyDigest(content)
+end
+
+---@return boolean changed
+function Data:write()
+  local source = self.source
+  local content = { format = "asset", version = 1, uid = self.uid, value = values.freeze(self.value) }
+  content.generator = tables.merged(generatorOf(source), { hash = bodyDigest(content) })
+  local members = {}
+  for index, key in ipairs({ "format", "version", "uid", "value", "generator" }) do
+    members[index] = values.encode({ [key] = content[key] }):match("^{\n(.*)\n}%s*$")
+  end
+  return storage.replace(source.output, {
+    write = function(output)
+      output:write("{\n" .. table.concat(members, ",\n") .. "\n}\n")
+      return true
+    end,
+    refusal = function()
+      local replaceable = source.run.options.overwrite or isIntact(source)
+      return not replaceable and ("it holds work that %s did not write; %s"):format(source.name, ADVICE) or nil
+    end,
+  })
+end
+
+return builder

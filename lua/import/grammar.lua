@@ -1,0 +1,73 @@
+-- What the LPeg grammars of the formats share: errors with a place, and a bound on nesting.
+
+local lpeg = require("@native::lpeg")
+
+local grammar = {}
+
+local DEEPEST = 128
+
+lpeg.setmaxstack(DEEPEST * 100)
+
+local Fault = {}
+local depth = 0
+
+---Ends the match with an error. Call it from a capture's function.
+---@param offset integer
+---@param message string
+---@return any never
+function grammar.raise(offset, message) error(setmetatable({ offset = offset, message = message }, Fault)) end
+
+---A pattern that ends the match with "expected WHAT, not ...". Put it last among alternatives.
+---@param what string
+---@return Pattern
+function grammar.expected(what)
+  return lpeg.P(function(subject, offset)
+    if subject:find("^<<<<<<< ", offset) then
+      grammar.raise(offset, "an unresolved merge conflict")
+    end
+    local found = subject:sub(offset, offset + 23):match("^[%w_]+") or subject:match("^.[\128-\191]?[\128-\191]?", offset)
+    found = not found and "the end of the text" or found == "\n" and "the end of the line" or ('"%s"'):format(found)
+    grammar.raise(offset, ("expected %s, not %s"):format(what, found))
+  end)
+end
+
+local deeper = lpeg.P(function(_, offset)
+  depth = depth + 1
+  return depth <= DEEPEST or grammar.raise(offset - 1, ("this is nested more than %d deep"):format(DEEPEST))
+end)
+
+local shallower = lpeg.P(function()
+  depth = depth - 1
+  return true
+end)
+
+---`opening`, then `rest` one level deeper.
+---@param opening Pattern
+---@param rest Pattern It must match or raise.
+---@return Pattern
+function grammar.nested(opening, rest) return opening * deeper * rest * shallower end
+
+---Matches, and fails the source where the pattern raises.
+---@param source ImportSource
+---@param pattern Pattern
+---@param subject string
+---@param start integer?
+---@param place ImportPlace Where errors are, for a subject that is not the source's own text.
+---@param ... any For `lpeg.Carg`.
+---@return any ... The captures.
+function grammar.match(source, pattern, subject, start, place, ...)
+  local function finish(matched, ...)
+    if matched then
+      return ...
+    elseif getmetatable((...)) == Fault then
+      source:fail(place or (...).offset, (...).message)
+    elseif type((...)) == "string" and (...):find("too deep", 1, true) then -- LPeg's own bound on captures
+      source:fail(place or start, "this is nested too deep")
+    end
+    error((...), 0)
+  end
+  depth = 0
+  return finish(pcall(lpeg.match, pattern, subject, start, ...))
+end
+
+return grammar

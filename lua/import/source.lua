@@ -1,0 +1,174 @@
+-- A file to import: its text, places in it, and the files that it refers to.
+
+local data = require("@tools::import.data")
+local files = require("@native::files")
+local mounts = require("@builtin::vfs.mounts")
+local notices = require("@builtin::support.notices")
+local text = require("@builtin::support.text")
+
+local sources = {}
+
+local MOST_WARNINGS = 20
+
+---@class ImportSource
+---@field run ImportRun
+---@field file string Its absolute real path.
+---@field folder string The real folder that holds it, ending with a slash.
+---@field name string Its path within the output folder, before ".json" is added.
+---@field output string The virtual path that it is written to.
+---@field shown string What messages call it.
+---@field format ImportFormat?
+---@field included boolean? Whether this import writes it.
+---@field private content string?
+---@field private warnings integer
+local Source = {}
+Source.__index = Source
+
+---The class of errors whose message has its place already.
+local Located = { __tostring = function(self) return self.message end }
+
+---@param path string
+---@param folder string
+---@return string?
+local function within(path, folder) return path:sub(1, #folder) == folder and path:sub(#folder + 1) or nil end
+
+---@param run ImportRun
+---@param file string
+---@param name string
+---@return ImportSource
+function sources.new(run, file, name)
+  local inner = within(file, run.base)
+  return setmetatable({
+    run = run,
+    file = file,
+    folder = file:match("^.*/"),
+    name = name,
+    output = run.folder .. name .. ".json",
+    shown = inner and run.shownBase .. inner or file,
+    format = run:formatOf(file),
+    warnings = 0,
+  }, Source)
+end
+
+---The file as it is, for binary formats.
+---@return string
+function Source:bytes()
+  local content <close>, cause = files.read(self.file)
+  return content and content:string() or self:fail(nil, "the file %s", cause)
+end
+
+---The file without a byte order mark, and with LF for CRLF. Offsets count in this text.
+---@return string
+function Source:text()
+  if not self.content then
+    local bytes = self:bytes()
+    if bytes:find("^\255\254") or bytes:find("^\254\255") then
+      self:fail({ line = 1, column = 1 }, "the file is UTF-16; save it as UTF-8")
+    end
+    bytes = bytes:find("^\239\187\191") and bytes:sub(4) or bytes
+    self.content = bytes:find("\r\n", 1, true) and bytes:gsub("\r\n", "\n") or bytes
+  end
+  return self.content
+end
+
+---Lets go of the text, which is read again if it is needed.
+function Source:release() self.content = nil end
+
+---An offset into `text()`, a line and a column, or nil for the file as a whole.
+---@alias ImportPlace integer|{ line: integer, column: integer }|nil
+
+---`file:line:column: message`
+---@param place ImportPlace
+---@param format string
+---@param ... any
+---@return string
+function Source:describe(place, format, ...)
+  local message = select("#", ...) > 0 and format:format(...) or format
+  if type(place) == "number" then
+    local before, line, start = self:text():sub(1, place - 1), 1, 1
+    for after in before:gmatch("\n()") do
+      line, start = line + 1, after
+    end
+    place = { line = line, column = (utf8.len(before, start) or #before - start + 1) + 1 }
+  end
+  return ("%s%s: %s"):format(self.shown, place and (":%d:%d"):format(place.line, place.column) or "", message)
+end
+
+---Gives up on this file.
+---@param place ImportPlace
+---@param format string
+---@param ... any
+---@return any never
+function Source:fail(place, format, ...) error(setmetatable({ message = self:describe(place, format, ...) }, Located)) end
+
+---@param place ImportPlace
+---@param format string
+---@param ... any
+function Source:warn(place, format, ...)
+  self.warnings = self.warnings + 1
+  if self.warnings <= MOST_WARNINGS then
+    notices.tell("warning", self:describe(place, format, ...))
+  elseif self.warnings == MOST_WARNINGS + 1 then
+    notices.tell("warning", self:describe(nil, "further warnings are not shown"))
+  end
+end
+
+---The message for an error that was raised while this file was imported.
+---@param cause any
+---@return string
+function Source:explain(cause)
+  local message, folder = tostring(cause), self.run.options.shownFolder
+  if getmetatable(cause) == Located then
+    return message
+  elseif folder and within(message, self.output) then
+    return mounts.asFolder(folder) .. message:sub(#self.run.folder + 1)
+  end
+  return self:describe(nil, message)
+end
+
+---@param fraction number Of this file.
+function Source:progress(fraction)
+  notices.tell("progress", "importing", ((self.run.done or 0) + fraction * 0.99) / #self.run.queue)
+end
+
+---The uid that this file gets if its format has none.
+---@return string
+function Source:derivedUid() return data.hash(self.output) end
+
+---Another file, by a path that stands in this one.
+---@param path string Relative to this file's folder, or to `root` if it starts with a slash.
+---@param root string? The real folder of the source's project, which no path leaves. By default the
+---one being imported.
+---@return ImportSource? other Nil if the path leaves the root. The file need not exist.
+function Source:neighbour(path, root)
+  local run = self.run
+  root = root or run.base
+  local start = path:find("^/") and "" or within(self.folder, root)
+  local valid, inner = pcall(function() return mounts.normalize("/" .. start .. path):sub(2) end)
+  if not valid or inner == "" then
+    return nil
+  end
+  return run:source(root .. inner, not run.single and within(root .. inner, run.base) or inner)
+end
+
+---A reference to the file itself, such as an image. It leads to where the file is, if that is in the
+---project, and otherwise to its place in the output folder.
+---@param uid string?
+---@return table
+function Source:asFile(uid)
+  local path = mounts.virtualPath(self.file)
+  path = path and path:find("^/") and path or self.run.folder .. self.name
+  return { ["$asset"] = utf8.len(path) and path or text.printable(path), uid = uid }
+end
+
+---A reference to what the file is imported as. Call `include` too, if the file exists.
+---@param uid string?
+---@return table
+function Source:asImported(uid)
+  return { ["$asset"] = utf8.len(self.output) and self.output or text.printable(self.output), uid = uid }
+end
+
+---Has the file imported too, even if it is not among those that the user named.
+function Source:include() self.run:include(self) end
+
+return sources
