@@ -194,11 +194,24 @@ typedef struct {
   } mounts;
 } tour;
 
+/* Entities mostly lie in the order of the walk, and waiting for their values is much of a save. */
+static void prefetch_ahead(const dio_world *world, dio_slot slot) {
+  enum { NODES_AHEAD = 12, VALUES_AHEAD = 4 };
+  if (slot + NODES_AHEAD >= world->slots)
+    return;
+  __builtin_prefetch(dio_node_at(world, slot + NODES_AHEAD));
+  __builtin_prefetch(&dio_node_at(world, slot + NODES_AHEAD)->serial);
+  const dio_record *record = &dio_node_at(world, slot + VALUES_AHEAD)->record;
+  for (dio_field field = DIO_ID; field < DIO_EXTRA; field++)
+    __builtin_prefetch(dio_cell_of(record->field[field]));
+}
+
 static bool visit_entity(tour *t, dio_slot slot, unsigned omitted, dio_error *error) {
   dio_builder *builder = t->builder;
   if (!dio_progress_step(&t->progress, t->walked, t->walked, builder->world->count, error))
     return false;
   t->walked++;
+  prefetch_ahead(builder->world, slot);
   if (!omitted) {
     builder->tallies.saved++;
     return dio_builder_visit(builder, slot, t->visit, t->context, error);

@@ -34,7 +34,23 @@ static void write_escaped(dio_output *output, const char *bytes, size_t length) 
   }
 }
 
-static inline void write_string(dio_output *output, dio_value string) {
+static inline bool is_short(dio_value string) {
+  return dio_cell_of(string)->plain && dio_cell_of(string)->count <= DIO_SHORT_STRING;
+}
+
+static inline char *put_short_string(char *at, dio_value string) {
+  *at = '"';
+  memcpy(at + 1, dio_bytes(string), DIO_SHORT_STRING);
+  at += 1 + dio_cell_of(string)->count;
+  *at = '"';
+  return at + 1;
+}
+
+static void write_string(dio_output *output, dio_value string) {
+  if (is_short(string)) {
+    output->at = put_short_string(dio_output_reserve(output, DIO_SHORT_STRING + 2), string);
+    return;
+  }
   DIO_OUTPUT_LITERAL(output, "\"");
   if (dio_cell_of(string)->plain)
     dio_output_write(output, dio_bytes(string), dio_count(string));
@@ -43,34 +59,49 @@ static inline void write_string(dio_output *output, dio_value string) {
   DIO_OUTPUT_LITERAL(output, "\"");
 }
 
-/* An optional comma, a line break and the indentation. */
-static inline void break_line(dio_output *output, bool comma, unsigned level) {
+/* An optional comma, a line break and the indentation. Leaves room for a short key after them. */
+static inline char *break_line(dio_output *output, bool comma, unsigned level) {
   size_t width = (size_t)level * 2;
-  char *at = dio_output_reserve(output, 2 + width + CHUNK);
+  char *at = dio_output_reserve(output, 2 + width + CHUNK + DIO_SHORT_STRING + 4);
   *at = ',';
   at += comma;
   *at++ = '\n';
   memset(at, ' ', CHUNK);
   if (width > CHUNK)
     memset(at, ' ', width);
-  output->at = at + width;
+  return at + width;
+}
+
+static inline void write_entry(const dio_json_writer *writer, bool first, dio_value key,
+                               unsigned level) {
+  dio_output *output = writer->output;
+  if (!writer->compact) {
+    char *at = break_line(output, !first, level);
+    if (key && is_short(key)) {
+      at = put_short_string(at, key);
+      at[0] = ':';
+      at[1] = ' ';
+      output->at = at + 2;
+      return;
+    }
+    output->at = at;
+  } else if (!first) {
+    DIO_OUTPUT_LITERAL(output, ", ");
+  }
+  if (key) {
+    write_string(output, key);
+    DIO_OUTPUT_LITERAL(output, ": ");
+  }
 }
 
 void dio_json_write_entry(const dio_json_writer *writer, bool first, dio_value key,
                           unsigned level) {
-  if (!writer->compact)
-    break_line(writer->output, !first, level);
-  else if (!first)
-    DIO_OUTPUT_LITERAL(writer->output, ", ");
-  if (key) {
-    write_string(writer->output, key);
-    DIO_OUTPUT_LITERAL(writer->output, ": ");
-  }
+  write_entry(writer, first, key, level);
 }
 
 void dio_json_write_end(const dio_json_writer *writer, char closer, unsigned level) {
   if (!writer->compact)
-    break_line(writer->output, false, level);
+    writer->output->at = break_line(writer->output, false, level);
   dio_output_write(writer->output, &closer, 1);
 }
 
@@ -100,7 +131,8 @@ static void write_flat_list(const dio_json_writer *writer, dio_value list) {
   DIO_OUTPUT_LITERAL(output, "]");
 }
 
-static void write_list(const dio_json_writer *writer, dio_value list, unsigned level) {
+__attribute__((noinline)) static void write_list(const dio_json_writer *writer, dio_value list,
+                                                 unsigned level) {
   if (is_flat(writer->store, list)) {
     write_flat_list(writer, list);
     return;
@@ -113,7 +145,8 @@ static void write_list(const dio_json_writer *writer, dio_value list, unsigned l
   dio_json_write_end(writer, ']', level);
 }
 
-static void write_object(const dio_json_writer *writer, dio_value object, unsigned level) {
+__attribute__((noinline)) static void write_object(const dio_json_writer *writer, dio_value object,
+                                                   unsigned level) {
   size_t count = dio_count(object);
   dio_json_writer one_line;
   if (count == 0 || (dio_holds_marks(object) && dio_is_reference(writer->store, object))) {
@@ -122,12 +155,13 @@ static void write_object(const dio_json_writer *writer, dio_value object, unsign
   }
   DIO_OUTPUT_LITERAL(writer->output, "{");
   for (size_t i = 0; i < count; i++) {
-    dio_json_write_entry(writer, i == 0, dio_members(object)[i].key, level + 1);
+    write_entry(writer, i == 0, dio_members(object)[i].key, level + 1);
     dio_json_write(writer, dio_members(object)[i].value, level + 1);
   }
   dio_json_write_end(writer, '}', level);
 }
 
+/* Lists and objects stay out of line, so that a scalar does not pay for their registers. */
 void dio_json_write(const dio_json_writer *writer, dio_value value, unsigned level) {
   dio_output *output = writer->output;
   switch (dio_kind_of(value)) {

@@ -13,7 +13,7 @@ typedef struct {
 } decimal;
 
 /* The eight digits of a number below 10^8, one a byte, most significant in the lowest byte. */
-static uint64_t spread_digits(uint64_t number) {
+static inline uint64_t spread_digits(uint64_t number) {
   uint64_t fours = number / 10000 | (number % 10000) << 32;
   uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
   uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
@@ -34,6 +34,19 @@ static char *print_unsigned(char *out, uint64_t number) {
   uint64_t spread = spread_digits(number);
   size_t leading_zeros = (size_t)__builtin_ctzll(spread | (uint64_t)1 << 56) / 8;
   return put_digits(out, spread >> leading_zeros * 8, 8 - leading_zeros);
+}
+
+/* A count of ten-thousandths, with no trailing zeros but the one after the point. */
+static inline char *print_four_places(char *out, uint64_t scaled) {
+  uint64_t spread = spread_digits(scaled % 100000000), fraction = spread >> 32;
+  if (scaled >= 100000000) {
+    out = put_digits(print_unsigned(out, scaled / 100000000), spread, 4);
+  } else {
+    size_t leading_zeros = (size_t)__builtin_ctzll(spread | (uint64_t)1 << 24) / 8;
+    out = put_digits(out, spread >> leading_zeros * 8, 4 - leading_zeros);
+  }
+  *out = '.';
+  return put_digits(out + 1, fraction, 8 - (size_t)__builtin_clzll(fraction | 1) / 8);
 }
 
 static uint64_t power_of_five(int exponent) {
@@ -126,6 +139,12 @@ static char *print_decimal(char *out, decimal number) {
   return out + count + 1;
 }
 
+/* Out of line, so that short numbers do not pay for its registers. */
+__attribute__((noinline)) static char *print_long_float(char *out, double x) {
+  bool in_range = x >= 0x1p-33 && x < 0x1p52;
+  return print_decimal(out, in_range ? shortest_by_integers(x) : shortest_by_search(x));
+}
+
 static char *print_float(char *out, double x) {
   *out = '-';
   out += signbit(x) != 0;
@@ -133,14 +152,8 @@ static char *print_float(char *out, double x) {
   /* Most authored numbers have at most four decimals. With 15 digits or fewer, a decimal that
    * reads back is the only one that does. */
   uint64_t scaled = x < 1e11 ? (uint64_t)(int64_t)(x * 1e4 + 0.5) : 0;
-  if ((double)(int64_t)scaled / 1e4 == x) {
-    out = print_unsigned(out, scaled / 10000);
-    *out++ = '.';
-    uint64_t fraction = spread_digits(scaled % 10000) >> 32;
-    return put_digits(out, fraction, 8 - (size_t)__builtin_clzll(fraction | 1) / 8);
-  }
-  return print_decimal(out, x >= 0x1p-33 && x < 0x1p52 ? shortest_by_integers(x)
-                                                       : shortest_by_search(x));
+  return (double)(int64_t)scaled / 1e4 == x ? print_four_places(out, scaled)
+                                            : print_long_float(out, x);
 }
 
 char *dio_number_print(char *out, dio_value number) {

@@ -47,7 +47,8 @@ static bool is_punctuation(char c) {
 
 /* The first `filled` of its `length` bytes come from `bytes`. */
 static dio_value new_string(const char *bytes, size_t filled, size_t length, bool plain) {
-  dio_value string = dio_cell_new(DIO_KIND_STRING, length, length + 1);
+  dio_value string = dio_cell_new(DIO_KIND_STRING, length,
+                                  length < DIO_SHORT_STRING ? DIO_SHORT_STRING : length + 1);
   if (!string)
     return DIO_NONE;
   dio_cell *cell = dio_cell_of(string);

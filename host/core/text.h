@@ -31,6 +31,9 @@ static inline size_t dio_plain_ascii_prefix(const char *bytes, size_t length) {
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "text is scanned a word at a time");
 
+/* Every string has room for this many bytes, so that a short one is copied in one fixed move. */
+enum { DIO_SHORT_STRING = 24 };
+
 /* `bytes` must be UTF-8. */
 dio_value dio_string(const char *bytes, size_t length);
 
