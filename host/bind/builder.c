@@ -41,6 +41,7 @@ static int l_new(lua_State *L) {
   policy->omit_entity = policy_flags(L, "omitEntity");
   policy->omit_content = policy_flags(L, "omitContent");
   policy->drop_references = policy_value(L, "dropReferences") == DIO_TRUE;
+  policy->keep_generator = policy_value(L, "keepGenerator") == DIO_TRUE;
   policy->itemize = policy_value(L, "itemize") == DIO_TRUE;
   policy->kept_ids = dio_retain(policy_value(L, "keptIds"));
   policy->content_by_id = dio_retain(policy_value(L, "contentById"));

@@ -22,6 +22,8 @@ typedef struct {
   dio_value content_by_id;
   /* Whether to list each private and runtime-only field among the findings, or only count them. */
   bool itemize;
+  /* Whether a document's "generator" is written as it stands, whatever its hash. */
+  bool keep_generator;
 } dio_policy;
 
 typedef struct {

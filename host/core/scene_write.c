@@ -140,21 +140,25 @@ static bool write_record(void *context, const dio_record *record, dio_error *err
   return !writer->output->failure || dio_output_check(writer->output, error);
 }
 
-static bool write_generator(const dio_json_writer *writer, dio_value generator,
-                            const dio_digest *body) {
-  const dio_value *key = writer->store->key;
-  dio_value claimed = dio_object_get(generator, key[DIO_KEY_HASH]);
-  dio_value stamped = dio_retain(generator), hash = dio_string(body->hex, strlen(body->hex));
-  bool holds = !dio_is_string(claimed) || dio_equal(claimed, hash);
-  bool done = hash && (claimed || !dio_is_object(generator) ||
-                       dio_object_put(&stamped, key[DIO_KEY_HASH], dio_retain(hash)));
-  if (done && holds) {
-    dio_json_write_entry(writer, false, key[DIO_KEY_GENERATOR], 1);
-    write_ordered(writer, stamped, generator_layout, false, 1);
+static void write_generator(const dio_json_writer *writer, dio_value generator) {
+  dio_json_write_entry(writer, false, writer->store->key[DIO_KEY_GENERATOR], 1);
+  write_ordered(writer, generator, generator_layout, false, 1);
+}
+
+static bool write_generator_if_true(const dio_json_writer *writer, dio_value generator,
+                                    const dio_digest *body) {
+  dio_value key = writer->store->key[DIO_KEY_HASH], claimed = dio_object_get(generator, key);
+  if (!claimed && dio_is_object(generator)) {
+    dio_value stamped = dio_retain(generator), hash = dio_string(body->hex, strlen(body->hex));
+    bool done = hash && dio_object_put(&stamped, key, hash);
+    if (done)
+      write_generator(writer, stamped);
+    dio_release(stamped);
+    return done;
   }
-  dio_release(stamped);
-  dio_release(hash);
-  return done;
+  if (!dio_is_string(claimed) || dio_string_is(claimed, body->hex, strlen(body->hex)))
+    write_generator(writer, generator);
+  return true;
 }
 
 bool dio_scene_write(dio_builder *builder, dio_value header, dio_output *output,
@@ -183,7 +187,9 @@ bool dio_scene_write(dio_builder *builder, dio_value header, dio_output *output,
   }
   *body = dio_output_digest(output);
   dio_value generator = dio_object_get(header, key[DIO_KEY_GENERATOR]);
-  if (generator && !write_generator(writer, generator, body))
+  if (generator && builder->policy.keep_generator)
+    write_generator(writer, generator);
+  else if (generator && !write_generator_if_true(writer, generator, body))
     return dio_out_of_memory(error);
   DIO_OUTPUT_LITERAL(output, "\n}\n");
   dio_output_flush(output);

@@ -11,6 +11,7 @@
 ---@field dropReferences boolean?
 ---@field keptIds Frozen?
 ---@field itemize boolean?
+---@field keepGenerator boolean?
 
 ---@class Builder
 local Builder = {}

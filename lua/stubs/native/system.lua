@@ -3,6 +3,9 @@
 
 local system = {}
 
+---@type string
+system.VERSION = nil
+
 ---@param descriptor integer
 ---@return boolean
 function system.isTerminal(descriptor) end

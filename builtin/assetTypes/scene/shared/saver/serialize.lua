@@ -79,6 +79,9 @@ end
 function serialize.header(builder, world, note, warn)
   local header = writing.header(world)
   serialize.cleanSettings(builder, world, header, note)
+  if type(header.generator) == "table" and header.generator.hash == nil then
+    header.generator = nil -- a claim that was typed by hand must not be vouched for
+  end
   header.lighting = tables.unlessEmpty(header.lighting)
   header.resources = tables.unlessEmpty(header.resources)
   header.componentVersions = versions.inUse(world, header)

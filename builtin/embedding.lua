@@ -1,0 +1,164 @@
+-- What the C library's functions do (host/library/calls.c), in terms of the public API.
+
+local api = require("@builtin::api")
+local layerStates = require("@builtin::scene.layerStates")
+local misuse = require("@builtin::support.misuse")
+local mounts = require("@builtin::vfs.mounts")
+local native = require("@native::entity")
+local notices = require("@builtin::support.notices")
+local opening = require("@builtin::opening")
+local values = require("@native::values")
+
+local attribute = require("@builtin::scene.attribute")
+local component = require("@builtin::scene.component")
+local entity = require("@builtin::scene.entity")
+
+local embedding = { find = entity.find, byId = entity.byId, destroy = entity.destroy, getAttribute = attribute.get }
+
+---The modules that only some games use are loaded when first called.
+local lazy = api.install({})
+
+---@param folder string?
+---@param withDefinitions boolean
+---@param tell fun(isWarning: boolean, message: string)
+function embedding.open(folder, withDefinitions, tell)
+  api.install(_G)
+  function notices.listener.warning(message) tell(true, message) end
+  rawset(_G, "print", function(...)
+    local words = table.pack(...)
+    for index = 1, words.n do
+      words[index] = tostring(words[index])
+    end
+    tell(false, table.concat(words, "\t"))
+  end)
+  for _, name in ipairs({ "exit", "setlocale" }) do
+    rawset(os, name, function() misuse.fail("os.%s is not available: the process is the game's", name) end)
+  end
+  opening.open(folder or ".")
+  opening.findModules(assert(mounts.find("/").folder))
+  opening.open(folder or ".", withDefinitions)
+end
+
+---@param text string
+---@return any
+function embedding.decode(text) return lazy.json.decode(text) end
+
+---@param value any
+---@return string
+function embedding.encode(value) return values.encode(value, true) end
+
+---@param scene string
+function embedding.load(scene) lazy.loader.load(scene) end
+
+---@param scene string?
+---@param overwrite boolean
+function embedding.save(scene, overwrite) lazy.saver.save(scene, { overwrite = overwrite }) end
+
+---@return boolean
+function embedding.pollReload() return require("@builtin::world.reloading").poll() ~= nil end
+
+function embedding.play() lazy.world.play() end
+
+---@param seconds number
+function embedding.step(seconds) lazy.world.step(seconds) end
+
+function embedding.stop() lazy.world.stop() end
+
+---@return Entity?
+function embedding.first() return native.firstChild(layerStates.active.world:root()) end
+
+---@param name string?
+---@param parent Entity?
+---@return Entity
+function embedding.spawn(name, parent) return entity.spawn(name, { parent = parent }) end
+
+---The keys and list positions of "steps[2].delay". A key that is there as it stands wins.
+---@param value any
+---@param field string
+---@return (string|integer)[]
+local function stepsOf(value, field)
+  if type(value) == "table" and value[field] ~= nil or not field:find("[.[]") then
+    return { field }
+  end
+  local steps = {}
+  for bracket, step in field:gmatch("(%[?)([^.[%]]+)") do
+    steps[#steps + 1] = bracket ~= "" and math.tointeger(tonumber(step)) or step
+  end
+  return steps
+end
+
+---@param value any
+---@param steps (string|integer)[]
+---@param count integer How many of the steps to take.
+---@return any
+local function follow(value, steps, count)
+  for index = 1, count do
+    if type(value) ~= "table" then
+      return nil
+    end
+    value = value[steps[index]]
+  end
+  return value
+end
+
+---@param e Entity
+---@param type string
+---@param field string?
+---@return any
+function embedding.get(e, type, field)
+  local value = component.get(e, type)
+  local steps = field and stepsOf(value, field) or {}
+  return follow(value, steps, #steps)
+end
+
+---@param e Entity
+---@param name string
+---@param field string?
+---@param value any
+function embedding.set(e, name, field, value)
+  if not field and value == nil then
+    component.remove(e, name)
+  elseif not field then
+    local write = component.has(e, name) and component.set or component.add
+    write(e, name, value)
+  elseif value ~= nil and not field:find("[.[]") then
+    component.set(e, name, { [field] = value })
+  else
+    component.edit(e, name, function(whole)
+      local steps = stepsOf(whole, field)
+      local holder = follow(whole, steps, #steps - 1)
+      if type(holder) ~= "table" or #steps == 0 then
+        misuse.fail("%s: %s has nothing to hold %s", e, name, field)
+      end
+      holder[steps[#steps]] = value
+    end)
+  end
+end
+
+---@param e Entity
+---@param key string
+---@param value any
+function embedding.setAttribute(e, key, value)
+  local write = value == nil and attribute.remove or attribute.set
+  write(e, key, value)
+end
+
+---@param e Entity
+---@param name string
+---@return any
+function embedding.getProperty(e, name) return e[name] end
+
+---@param e Entity
+---@param name string
+---@param value any
+function embedding.setProperty(e, name, value) e[name] = value end
+
+---@param source string
+---@return any
+function embedding.run(source)
+  misuse.expect(source, "string", "the source")
+  local chunk, cause = load(source, "=dio_run", "t")
+  return ((chunk or error(cause, 0))())
+end
+
+return embedding

@@ -1,0 +1,26 @@
+-- Opens a project, the same way for the command line, the C library and the Lua module.
+
+local lfs = require("@native::folders")
+local misuse = require("@builtin::support.misuse")
+local mounts = require("@builtin::vfs.mounts")
+
+local opening = {}
+
+---@param folder string A real folder, which becomes "/".
+---@param withDefinitions boolean? Runs the project's /components/*.lua, which need the API's globals.
+function opening.open(folder, withDefinitions)
+  misuse.expect(folder, "string", "the project folder")
+  if lfs.attributes(folder, "mode") ~= "directory" then
+    misuse.fail("there is no project folder %s", folder)
+  end
+  mounts.add("/", folder:find("^/") and folder or "./" .. folder) -- a folder may be called "memory"
+  if withDefinitions and lfs.attributes(folder .. "/components") then
+    require("@builtin::assetTypes.scene.shared.definitions.project").load()
+  end
+end
+
+---Lets `require` find the project's own modules, wherever LUA_PATH points.
+---@param folder string
+function opening.findModules(folder) package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(folder, folder, package.path) end
+
+return opening
