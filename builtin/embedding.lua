@@ -3,7 +3,6 @@
 local api = require("@builtin::api")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
-local mounts = require("@builtin::vfs.mounts")
 local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
 local opening = require("@builtin::opening")
@@ -34,8 +33,6 @@ function embedding.open(folder, withDefinitions, tell)
   for _, name in ipairs({ "exit", "setlocale" }) do
     rawset(os, name, function() misuse.fail("os.%s is not available: the process is the game's", name) end)
   end
-  opening.open(folder or ".")
-  opening.findModules(assert(mounts.find("/").folder))
   opening.open(folder or ".", withDefinitions)
 end
 

@@ -14,13 +14,13 @@ function opening.open(folder, withDefinitions)
     misuse.fail("there is no project folder %s", folder)
   end
   mounts.add("/", folder:find("^/") and folder or "./" .. folder) -- a folder may be called "memory"
+  if withDefinitions then -- the project's own code will run, and may require its own modules
+    local modules = folder == "." and folder or mounts.find("/").folder
+    package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(modules, modules, package.path)
+  end
   if withDefinitions and lfs.attributes(folder .. "/components") then
     require("@builtin::assetTypes.scene.shared.definitions.project").load()
   end
 end
-
----Lets `require` find the project's own modules, wherever LUA_PATH points.
----@param folder string
-function opening.findModules(folder) package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(folder, folder, package.path) end
 
 return opening

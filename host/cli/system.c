@@ -1,4 +1,6 @@
 /* "@native::system": what the command line needs of the process. */
+#include "diorama.h"
+
 #include <lauxlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,5 +30,7 @@ int dio_open_system(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"isTerminal", l_is_terminal}, {"now", l_now}, {"executable", l_executable}, {NULL, NULL}};
   luaL_newlib(L, functions);
+  lua_pushliteral(L, DIO_VERSION);
+  lua_setfield(L, -2, "VERSION");
   return 1;
 }

@@ -52,7 +52,8 @@ const char *dio_last_error(const dio_host *host);
 
 /* --- Scenes ----------------------------------------------------------------------------------- */
 
-/* `scene` is a name ("main") or a path. A load is all or nothing, and makes earlier handles stale. */
+/* `scene` is a name ("main") or a path. A load is all or nothing, and makes earlier handles stale.
+ */
 dio_status dio_load(dio_host *host, const char *scene);
 
 /* Saves authored intent; NULL means the scene last loaded or saved. Without `overwrite`, a file

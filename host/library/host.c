@@ -77,8 +77,8 @@ static int l_message(lua_State *L) {
   const char *message = luaL_checkstring(L, 2);
   if (host->options.on_message) {
     locale_t inner = uselocale(host->game_locale);
-    host->options.on_message(host->options.context,
-                             lua_toboolean(L, 1) ? DIO_WARNING : DIO_PRINTED, message);
+    host->options.on_message(host->options.context, lua_toboolean(L, 1) ? DIO_WARNING : DIO_PRINTED,
+                             message);
     uselocale(inner);
   }
   return 0;

@@ -9,8 +9,8 @@ struct dio_host {
   lua_State *L;
   dio_binding *binding;
   dio_options options;
-  int functions; /* the module "@builtin::embedding", in the registry */
-  int kept;      /* what the last returned dio_data points into, likewise */
+  int functions;        /* the module "@builtin::embedding", in the registry */
+  int kept;             /* what the last returned dio_data points into, likewise */
   locale_t game_locale; /* while Lua runs, the one to give back */
   char *error;
 };

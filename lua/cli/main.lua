@@ -5,10 +5,11 @@ local argparse = require("argparse")
 local layerMembers = require("@builtin::scene.layerMembers")
 local lfs = require("@native::folders")
 local misuse = require("@builtin::support.misuse")
+local opening = require("@builtin::opening")
+local system = require("@native::system")
 local tables = require("@builtin::support.tables")
 local terminal = require("@tools::cli.terminal")
 
-local VERSION = "0.1.0"
 local WRONG_USAGE = 2
 
 ---@class Command
@@ -49,7 +50,7 @@ local function newParser(modules, chosen)
   parser.error = failUsage
   parser:option("-C", "Use DIR as the project folder, as if started there."):argname("DIR"):target("project")
   parser:flag("--version", "Show the version and exit."):action(function()
-    print("diorama " .. VERSION)
+    print("diorama " .. system.VERSION)
     os.exit(0, true)
   end)
   if chosen then
@@ -126,10 +127,7 @@ local function execute(command, args)
   if args.project and not lfs.chdir(args.project) then
     misuse.fail("-C %s: there is no such folder", args.project)
   end
-  require("@builtin::vfs.mounts").add("/", ".")
-  if command.definitions and lfs.attributes("components") then
-    require("@builtin::assetTypes.scene.shared.definitions.project").load()
-  end
+  opening.open(".", command.definitions)
   return command.run(args)
 end
 

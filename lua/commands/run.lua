@@ -10,7 +10,6 @@ return {
   run = function(args)
     local script = require("@tools::cli.script")
     require("@tools::cli.terminal").announceSaves()
-    script.findProjectModules()
     script.runLevel(args.file, args.rest)
   end,
 }
