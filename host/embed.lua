@@ -4,7 +4,7 @@
 --   builtin/a/b.lua or builtin/a/b/init.lua   becomes "@builtin::a.b"
 --   lua/a/b.lua                               becomes "@tools::a.b"
 --   any other Lua file                        keeps its base name
---   lua/a/b.txt or any other file under lua/  becomes "@text::a/b.txt", which returns its content
+--   lua/a/b.txt, or a stub of lua/stubs/      becomes "@text::a/b.txt", which returns its content
 --   each dio_open_NAME in a C file            becomes "@native::NAME"
 
 local NAMESPACES = { builtin = "@builtin::", lua = "@tools::" }
@@ -21,12 +21,13 @@ end
 ---@return string source
 local function moduleOf(path)
   local top, rest = path:match("^(%a+)/(.*)%.lua$")
-  if NAMESPACES[top] then
+  local isText = path:find("^lua/stubs/") or not path:find("%.lua$")
+  if isText then
+    return "@text::" .. path:gsub("^lua/", ""), ("return %q"):format(contentOf(path))
+  elseif NAMESPACES[top] then
     return NAMESPACES[top] .. rest:gsub("/init$", ""):gsub("/", "."), contentOf(path)
-  elseif path:find("%.lua$") then
-    return path:match("([^/]*)%.lua$"), contentOf(path)
   end
-  return "@text::" .. path:gsub("^lua/", ""), ("return %q"):format(contentOf(path))
+  return path:match("([^/]*)%.lua$"), contentOf(path)
 end
 
 local entries = {}
