@@ -1,6 +1,7 @@
 -- Virtual paths, and where they lead. No path leaves its mount, by ".." or by a symbolic link.
 
 local files = require("@native::files")
+local memory = require("@builtin::vfs.memory")
 local misuse = require("@builtin::support.misuse")
 
 local mounts = {}
@@ -8,7 +9,8 @@ local mounts = {}
 ---@class Mount
 ---@field prefix string Ends with a slash.
 ---@field folder string? The real folder, resolved.
----@field memory table<string, string>? Contents by path within the mount.
+---@field memory MemoryFolder? Takes every write, and hides the folder's files of the same paths.
+---@field resolved table<string, string> Where each path within the folder last led.
 
 ---@type table<string, Mount>
 local byPrefix = {}
@@ -16,6 +18,9 @@ local byPrefix = {}
 ---@param folder string
 ---@return string
 local function resolveFolder(folder)
+  if folder == "" or folder:find("\0", 1, true) then
+    misuse.fail("the name of a folder cannot %s", folder == "" and "be empty" or "contain a NUL byte")
+  end
   local resolved, cause = files.resolve(folder)
   return resolved or misuse.fail("the folder %s %s", folder, cause)
 end
@@ -54,12 +59,28 @@ end
 ---@return string
 function mounts.asFolder(path) return path:find("/$") and path or path .. "/" end
 
+---@param prefix string
+---@param folder string?
+---@param inMemory boolean
+local function add(prefix, folder, inMemory)
+  prefix = mounts.asFolder(mounts.normalize(prefix))
+  byPrefix[prefix] = {
+    prefix = prefix,
+    folder = folder and resolveFolder(folder),
+    memory = inMemory and memory.new() or nil,
+    resolved = {},
+  }
+end
+
 ---@param prefix string "name://" or a folder of the project, such as "/mods".
 ---@param target string A real folder, or "memory".
-function mounts.add(prefix, target)
-  prefix = mounts.asFolder(mounts.normalize(prefix))
-  byPrefix[prefix] = target == "memory" and { prefix = prefix, memory = {} }
-    or { prefix = prefix, folder = resolveFolder(target) }
+function mounts.add(prefix, target) add(prefix, target ~= "memory" and target or nil, target == "memory") end
+
+---Mounts a real folder so that it can be read, while all writes stay in memory.
+---@param prefix string
+---@param folder string? By default, the one that "/" or "user://" has at first.
+function mounts.addScratch(prefix, folder)
+  add(prefix, folder or DEFAULT_FOLDERS[prefix] and DEFAULT_FOLDERS[prefix](), true)
 end
 
 ---@return table<string, Mount>
@@ -114,7 +135,16 @@ function mounts.realPath(path)
   if real and not mounts.virtualPath(real) then
     return nil, ("is a link that leaves its mount, to %s; use vfs.mount to allow that folder"):format(real)
   end
+  mount.resolved[inner] = real
   return real, cause
+end
+
+---A name that all paths to one file share. It goes by where the path led when it was last used.
+---@param path string Normalized.
+---@return string
+function mounts.identity(path)
+  local mount, inner = mounts.find(path)
+  return mount.resolved[inner] or mounts.realPath(path) or path
 end
 
 return mounts

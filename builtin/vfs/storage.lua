@@ -3,6 +3,7 @@
 
 local files = require("@native::files")
 local lfs = require("@native::folders")
+local memory = require("@builtin::vfs.memory")
 local misuse = require("@builtin::support.misuse")
 local mounts = require("@builtin::vfs.mounts")
 local notices = require("@builtin::support.notices")
@@ -14,21 +15,28 @@ local storage = {}
 ---@return Text? text
 ---@return string? cause Such as "does not exist".
 ---@return boolean? missing
-function storage.open(path)
-  notices.tell("read", path)
+local function open(path)
   local mount, inner = mounts.find(path)
-  local text, cause, missing
-  if mount.memory then
-    text = mount.memory[inner] and files.text(mount.memory[inner])
-    missing = not text
-  else
-    local real
-    real, cause = mounts.realPath(path)
-    if real then
-      text, cause, missing = files.read(real)
-    end
+  if mount.memory and mount.memory.files[inner] then
+    return files.text(mount.memory.files[inner])
+  elseif mount.memory and mount.memory.folders[inner] then
+    return nil, "is a folder"
+  end
+  local real, cause = mounts.realPath(path)
+  local text, missing = nil, not mount.folder
+  if real then
+    text, cause, missing = files.read(real)
   end
   return text, missing and "does not exist" or cause, missing
+end
+
+---@param path string
+---@return Text? text
+---@return string? cause Such as "does not exist".
+---@return boolean? missing
+function storage.open(path)
+  notices.tell("read", path)
+  return open(path)
 end
 
 ---@param path string
@@ -38,66 +46,89 @@ function storage.digest(path)
   return text and text:digest()
 end
 
+---The names that memory and other mounts put into a folder.
+---@param path string
+---@return table<string, true>? names Nil if they do not make it a folder.
+local function virtualNames(path)
+  local mount, inner = mounts.find(path)
+  local held = mount.memory and mount.memory.folders[inner]
+  local names, folder = held and tables.merged(held), mounts.asFolder(path)
+  for prefix in pairs(mounts.all()) do
+    if prefix:sub(1, #folder) == folder then
+      names = names or {}
+      if prefix ~= folder then
+        names[prefix:match("^[^/]+", #folder + 1)] = true
+      end
+    end
+  end
+  return names
+end
+
 ---The names in a folder, sorted.
 ---@param path string
 ---@return string[]? names Nil if there is no such folder.
 function storage.list(path)
-  local mount, inner = mounts.find(path)
-  local names, found = {}, inner == ""
-  local function addFirstName(descendant, folder)
-    local name = descendant:sub(1, #folder) == folder and descendant:match("^[^/]+", #folder + 1)
-    if name then
-      names[name], found = true, true
-    end
-  end
-  for file in pairs(mount.memory or {}) do
-    addFirstName(mount.prefix .. file, mounts.asFolder(path))
-  end
-  for prefix in pairs(mounts.all()) do
-    addFirstName(prefix, mounts.asFolder(path))
-  end
-  local real = mounts.realPath(path)
+  local names, real = virtualNames(path), mounts.realPath(path)
   if real and lfs.attributes(real, "mode") == "directory" then
-    found = true
-    for name in lfs.dir(real) do
+    names = names or {}
+    local opened, nextName, folder = pcall(lfs.dir, real)
+    if not opened then
+      misuse.fail("%s cannot be listed: %s", path, tostring(nextName):match("[^:]*$"):sub(2))
+    end
+    for name in nextName, folder do
       names[name] = name ~= "." and name ~= ".." or nil
     end
   end
-  return found and tables.sortedKeys(names) or nil
+  return names and tables.sortedKeys(names)
 end
 
 ---@param path string
 ---@return "file"|"folder"|nil
 function storage.kind(path)
   local mount, inner = mounts.find(path)
-  if mount.memory then
-    return mount.memory[inner] and "file" or storage.list(path) and "folder" or nil
+  if mount.memory and mount.memory.files[inner] then
+    return "file"
+  elseif mount.memory and mount.memory.folders[inner] or virtualNames(path) then
+    return "folder"
   end
   local real = mounts.realPath(path)
   local mode = real and lfs.attributes(real, "mode")
   return mode and (mode == "directory" and "folder" or "file") or nil
 end
 
----Every file below a folder, in order, but for hidden ones and node_modules. A file or folder
----that links lead to more than once is listed once.
----@param folder string
+---Every file below a folder, sorted, but for hidden ones and node_modules. One that can be reached
+---in several ways is listed once, without a link on the way if it can be.
+---@param top string
 ---@return string[]
-function storage.walk(folder)
-  local found, seen = {}, {}
-  local function visit(path)
-    local identity = mounts.realPath(path) or path
-    local kind = not seen[identity] and storage.kind(path)
-    seen[identity] = true
-    if kind == "file" then
-      found[#found + 1] = path
+function storage.walk(top)
+  local found, seen, links = {}, {}, { top }
+  ---@param path string
+  ---@param real string?
+  ---@param kind string?
+  local function visit(path, real, kind)
+    if seen[real or path] then
+      return
     end
+    seen[real or path] = true
+    found[#found + 1] = kind == "file" and path or nil
     for _, name in ipairs(kind == "folder" and storage.list(path) or {}) do
       if not name:find("^%.") and name ~= "node_modules" then
-        visit(mounts.asFolder(path) .. name)
+        local child, inside = mounts.asFolder(path) .. name, real and mounts.asFolder(real) .. name
+        local mode = inside and lfs.symlinkattributes(inside, "mode")
+        if mode == "link" then
+          links[#links + 1] = child
+        elseif mode == "file" then -- the common case needs no second look at the disk
+          visit(child, inside, "file")
+        else
+          visit(child, mounts.realPath(child), storage.kind(child))
+        end
       end
     end
   end
-  visit(folder)
+  for _, path in ipairs(links) do
+    visit(path, mounts.realPath(path), storage.kind(path))
+  end
+  table.sort(found)
   return found
 end
 
@@ -124,38 +155,82 @@ end
 ---@field refusal (fun(existing: string): string?)? Why content of this digest must not be replaced.
 ---@field done fun(digest: string)? Called once the file has the new content.
 
+---@param path string
+---@param result any
+---@param cause string?
+---@return any result Unless it is nil.
+local function check(path, result, cause)
+  if result == nil then
+    misuse.fail("%s was not saved: %s", path, cause)
+  end
+  return result
+end
+
+---Where the new bytes of a file go, on disk or in memory.
+---@class Destination
+---@field output Output
+---@field existing fun(): string|false The digest of what is there now.
+---@field commit fun(): string? Returns the trouble if the new file is in place, but not durable.
+
+---@param path string
+---@return Destination
+local function onDisk(path)
+  local real, unresolved = mounts.realPath(path)
+  real = check(path, real, unresolved and "the path " .. unresolved)
+  local output, cause, missing = files.toFile(real)
+  if missing then
+    check(path, makeParentFolder(real))
+    output, cause = files.toFile(real)
+  end
+  local opened = check(path, output, cause)
+  return {
+    output = opened,
+    existing = function()
+      local digest, failure = opened:inspect()
+      return check(path, digest, digest == nil and "the path " .. failure or nil)
+    end,
+    commit = function()
+      local renamed, trouble = opened:commit()
+      check(path, renamed or nil, trouble)
+      return trouble
+    end,
+  }
+end
+
+---@param path string
+---@param folder MemoryFolder
+---@param inner string
+---@return Destination
+local function inMemory(path, folder, inner)
+  check(path, not memory.isBlocked(folder, inner) or nil, "a file stands where it needs a folder")
+  local output = files.toMemory()
+  return {
+    output = output,
+    existing = function()
+      local text <close>, cause, missing = open(path)
+      check(path, text or missing or nil, cause and "the path " .. cause)
+      return text and text:digest() or false
+    end,
+    commit = function() memory.put(folder, inner, output:string()) end,
+  }
+end
+
 ---Replaces a file as a whole or not at all, and leaves one with identical bytes alone.
 ---@param path string
 ---@param replacement Replacement
 ---@return boolean changed
 function storage.replace(path, replacement)
-  local function check(result, cause)
-    if result == nil then
-      misuse.fail("%s was not saved: %s", path, cause)
-    end
-    return result
-  end
   local mount, inner = mounts.find(path)
-  check(storage.kind(path) ~= "folder" and inner ~= "" or nil, "it is a folder")
-  local real = not mount.memory and check(mounts.realPath(path))
-  if real then
-    check(makeParentFolder(real))
-  end
-  local output <close> = real and check(files.toFile(real)) or files.toMemory()
-  check(replacement.write(output))
-  local digest = check(output:finish())
-  local existing = real and check(output:inspect()) or not real and storage.digest(path)
-  local changed, trouble = existing ~= digest, nil
-  if changed then
+  check(path, inner ~= "" or nil, "the path is a folder")
+  local destination = mount.memory and inMemory(path, mount.memory, inner) or onDisk(path)
+  local output <close> = destination.output
+  check(path, replacement.write(output))
+  local digest, existing = check(path, output:finish()), destination.existing()
+  local trouble
+  if existing ~= digest then
     local refusal = existing and replacement.refusal and replacement.refusal(existing)
-    check(not refusal or nil, refusal)
-    if real then
-      local renamed
-      renamed, trouble = output:commit()
-      check(renamed or nil, trouble)
-    else
-      mount.memory[inner] = output:string()
-    end
+    check(path, not refusal or nil, refusal or nil)
+    trouble = destination.commit()
   end
   if replacement.done then
     replacement.done(digest)
@@ -163,7 +238,7 @@ function storage.replace(path, replacement)
   if trouble then
     misuse.fail("%s was written, but may not survive a power cut: %s", path, trouble)
   end
-  return changed
+  return existing ~= digest
 end
 
 ---@param path string

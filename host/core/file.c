@@ -67,27 +67,39 @@ static bool read_fully(int descriptor, char *bytes, size_t room, size_t *length,
   return true;
 }
 
+static bool read_text(int descriptor, size_t size, dio_text *text, dio_error *error) {
+  size_t length = 0;
+  char *bytes = allocate_padded(size);
+  if (!bytes)
+    return dio_out_of_memory(error);
+  if (!read_fully(descriptor, bytes, size, &length, error)) {
+    free(bytes);
+    return false;
+  }
+  *text = finish_text(bytes, length);
+  return true;
+}
+
 bool dio_file_read(const char *path, dio_text *text, dio_error *error) {
   struct stat status;
   int descriptor = open_regular(path, &status, error);
   if (descriptor < 0)
     return false;
-  size_t length = 0;
-  char *bytes = allocate_padded((size_t)status.st_size);
-  bool done = bytes ? read_fully(descriptor, bytes, (size_t)status.st_size, &length, error)
-                    : dio_out_of_memory(error);
+  bool done = read_text(descriptor, (size_t)status.st_size, text, error);
   close(descriptor);
-  if (done)
-    *text = finish_text(bytes, length);
-  else
-    free(bytes);
   return done;
 }
 
-bool dio_file_digest(const char *path, dio_digest *digest, struct stat *status, dio_error *error) {
-  int descriptor = open_regular(path, status, error);
-  if (descriptor < 0)
+static bool digest_whole(int descriptor, size_t size, dio_digest *digest, dio_error *error) {
+  dio_text text;
+  if (!read_text(descriptor, size, &text, error))
     return false;
+  *digest = dio_digest_of(text.bytes, text.length);
+  dio_text_free(&text);
+  return true;
+}
+
+static bool digest_in_parts(int descriptor, dio_digest *digest, dio_error *error) {
   dio_output sink;
   bool done = dio_output_init(&sink, DIO_OUTPUT_TO_NOWHERE) || dio_out_of_memory(error);
   for (size_t length = DIO_OUTPUT_BUFFER; done && length == DIO_OUTPUT_BUFFER;) {
@@ -98,6 +110,16 @@ bool dio_file_digest(const char *path, dio_digest *digest, struct stat *status, 
   if (done)
     *digest = dio_output_digest(&sink);
   dio_output_free(&sink);
+  return done;
+}
+
+bool dio_file_digest(const char *path, dio_digest *digest, struct stat *status, dio_error *error) {
+  int descriptor = open_regular(path, status, error);
+  if (descriptor < 0)
+    return false;
+  size_t size = (size_t)status->st_size;
+  bool done = size < DIO_OUTPUT_BUFFER ? digest_whole(descriptor, size, digest, error)
+                                       : digest_in_parts(descriptor, digest, error);
   close(descriptor);
   return done;
 }
@@ -124,7 +146,8 @@ static bool resolve(const char *path, char resolved[PATH_MAX], int *links_left, 
   free(tail);
   ssize_t length = done ? readlink(resolved, target, sizeof target - 1) : -1;
   if (length < 0)
-    return done;
+    return done && (errno == ENOENT || errno == EINVAL || /* no such name, or it is no link */
+                    dio_system_failure(error, "cannot be found", errno));
   target[length] = '\0';
   if (--*links_left < 0)
     return dio_system_failure(error, "cannot be found", ELOOP);

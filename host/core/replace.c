@@ -54,12 +54,16 @@ bool dio_replacement_begin(dio_replacement *replacement, const char *path, dio_e
   (void)snprintf(replacement->target, PATH_MAX, "%s", path);
   if (snprintf(replacement->temporary, PATH_MAX, "%.*s.%.240s.saving", (int)(name - path), path,
                name) >= PATH_MAX)
-    return dio_system_failure(error, "cannot be written", ENAMETOOLONG);
+    return dio_system_failure(error, "making a file beside it failed", ENAMETOOLONG);
   /* The new content of an existing file stays private until it has that file's mode. */
   if (take_turn(replacement, access(path, F_OK) == 0 ? 0600 : 0666))
     replacement->descriptor = fcntl(replacement->lock, F_DUPFD_CLOEXEC, 0);
-  return replacement->descriptor >= 0 ||
-         dio_system_failure(error, "making a temporary file beside it failed", errno);
+  if (replacement->descriptor >= 0)
+    return true;
+  int cause = errno;
+  char action[320];
+  (void)snprintf(action, sizeof action, "making .%.240s.saving beside it failed", name);
+  return dio_system_failure(error, action, cause);
 }
 
 bool dio_replacement_inspect(dio_replacement *replacement, dio_digest *digest, dio_error *error) {
@@ -67,13 +71,23 @@ bool dio_replacement_inspect(dio_replacement *replacement, dio_digest *digest, d
   return replacement->existed || error->system_error == ENOENT;
 }
 
+/* As far as allowed: only root may give a file away, and only a member may keep its group. */
+static bool give_away(int descriptor, uid_t owner, gid_t group) {
+  if (fchown(descriptor, owner, group) == 0)
+    return true;
+  if (errno != EPERM && errno != EINVAL && errno != EOPNOTSUPP && errno != ENOSYS)
+    return false;
+  return owner == (uid_t)-1 || give_away(descriptor, (uid_t)-1, group);
+}
+
 static bool inherit_access(const dio_replacement *replacement, dio_error *error) {
   const struct stat *old = &replacement->seen;
-  if (!(old->st_mode & 0222) || (access(replacement->target, W_OK) != 0 && errno == EACCES))
+  int denial = access(replacement->target, W_OK) == 0 ? 0 : errno;
+  if (!(old->st_mode & 0222) || denial == EACCES)
     return DIO_FAIL(error, "the file is read-only; make it writable, or save under another name");
-  /* Only root may give a file away, and only a member may keep its group. */
-  if (fchown(replacement->descriptor, old->st_uid, old->st_gid) != 0 &&
-      fchown(replacement->descriptor, (uid_t)-1, old->st_gid) != 0 && errno == EIO)
+  if (denial && denial != ENOENT)
+    return dio_system_failure(error, "the file cannot be written", denial);
+  if (!give_away(replacement->descriptor, old->st_uid, old->st_gid))
     return dio_system_failure(error, "keeping the file's owner failed", errno);
   return fchmod(replacement->descriptor, old->st_mode & 07777) == 0 ||
          dio_system_failure(error, "keeping the file's mode failed", errno);
@@ -84,10 +98,10 @@ static bool still_as_seen(const dio_replacement *replacement, dio_error *error) 
   struct stat now;
   const struct stat *seen = &replacement->seen;
   if (stat(replacement->target, &now) != 0)
-    return errno == ENOENT || dio_system_failure(error, "cannot be examined", errno);
+    return errno == ENOENT || dio_system_failure(error, "examining the old file failed", errno);
   return (replacement->existed && now.st_ino == seen->st_ino && now.st_size == seen->st_size &&
-          now.st_mtim.tv_sec == seen->st_mtim.tv_sec &&
-          now.st_mtim.tv_nsec == seen->st_mtim.tv_nsec) ||
+          now.st_ctim.tv_sec == seen->st_ctim.tv_sec &&
+          now.st_ctim.tv_nsec == seen->st_ctim.tv_nsec) ||
          DIO_FAIL(error, "another program changed the file during the save");
 }
 

@@ -16,17 +16,17 @@ local writing = {}
 ---@type table<string, string>
 local known = {}
 
----@param path string
----@return string
-local function identity(path) return mounts.realPath(path) or path end
+---Forgets every file that this host has loaded or saved.
+function writing.forget() known = {} end
 
 ---@param path string
 ---@param digest string
 ---@param layer LayerState?
 function writing.remember(path, digest, layer)
-  known[identity(path)] = digest
+  local identity = mounts.identity(path)
+  known[identity] = digest
   if layer then
-    layer.known[identity(path)] = digest
+    layer.known[identity] = digest
   end
 end
 
@@ -34,7 +34,10 @@ end
 ---@param path string
 ---@param layer LayerState?
 ---@return string?
-function writing.knownDigest(path, layer) return layer and layer.known[identity(path)] or known[identity(path)] end
+function writing.knownDigest(path, layer)
+  local identity = mounts.identity(path)
+  return layer and layer.known[identity] or known[identity]
+end
 
 ---The keys of a world's document other than "entities", as they stand.
 ---@param world World
@@ -101,7 +104,8 @@ local function refusal(path, existing, generator, options)
   if options.overwrite or existing == expected then
     return nil
   end
-  local reason = expected and "it has changed on disk since it was last loaded or saved here"
+  local wasSeen = expected and expected ~= "" -- a layer notes "" for a file that it must not replace
+  local reason = wasSeen and "it has changed on disk since it was last loaded or saved here"
     or "it already exists, and was not loaded here"
   if generator and generator.hash == nil then
     local author, intact = provenance(path, existing)
@@ -109,7 +113,8 @@ local function refusal(path, existing, generator, options)
     if same and intact then
       return nil
     end
-    reason = author and not same and ("it was written by %s"):format(author.script or author.source)
+    local other = author and not same and (author.script or author.source)
+    reason = other and ("it was written by %s"):format(other)
       or ("it holds work that %s did not write"):format(generator.script or generator.source)
   end
   local advice = "load it first, save under another name, or replace it with { overwrite = true }"
