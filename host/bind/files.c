@@ -9,11 +9,6 @@
 
 #define TEXT_CLASS "diorama.text"
 
-typedef struct {
-  dio_text text;
-  dio_locator locator;
-} text_box;
-
 int dio_push_failure(lua_State *L, const dio_error *error) {
   lua_pushnil(L);
   lua_pushstring(L, error->message);
@@ -33,25 +28,23 @@ int dio_push_read_failure(lua_State *L, dio_text text, const dio_error *error) {
   return 2 + push_place(L, dio_text_place(text, (dio_place){0}, error->offset));
 }
 
-static text_box *push_text(lua_State *L) {
-  text_box *box = lua_newuserdatauv(L, sizeof *box, 0);
-  *box = (text_box){0};
+static dio_text *push_text(lua_State *L) {
+  dio_text *text = lua_newuserdatauv(L, sizeof *text, 0);
+  *text = (dio_text){0};
   luaL_setmetatable(L, TEXT_CLASS);
-  return box;
+  return text;
 }
 
-static text_box *check_box(lua_State *L, int index) {
-  text_box *box = luaL_checkudata(L, index, TEXT_CLASS);
-  luaL_argcheck(L, box->text.bytes, index, "this text is closed");
-  return box;
+dio_text dio_check_text(lua_State *L, int index) {
+  const dio_text *text = luaL_checkudata(L, index, TEXT_CLASS);
+  luaL_argcheck(L, text->bytes, index, "this text is closed");
+  return *text;
 }
-
-dio_text dio_check_text(lua_State *L, int index) { return check_box(L, index)->text; }
 
 static int l_read(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   dio_error error;
-  return dio_file_read(path, &push_text(L)->text, &error) ? 1 : dio_push_failure(L, &error);
+  return dio_file_read(path, push_text(L), &error) ? 1 : dio_push_failure(L, &error);
 }
 
 static int l_text(lua_State *L) {
@@ -59,7 +52,7 @@ static int l_text(lua_State *L) {
   const char *bytes = luaL_checklstring(L, 1, &length);
   if (length > DIO_MAX_FILE_BYTES)
     dio_raise(L, "the text is larger than the limit of 2 GiB");
-  if (!dio_text_copy(&push_text(L)->text, bytes, length))
+  if (!dio_text_copy(push_text(L), bytes, length))
     dio_raise(L, "out of memory");
   return 1;
 }
@@ -116,18 +109,28 @@ static int l_decode(lua_State *L) {
   return 1;
 }
 
+/* locate(paths) gives a list of lines and a list of columns. */
 static int l_locate(lua_State *L) {
   dio_binding *binding = dio_bound(L);
-  text_box *box = check_box(L, 1);
-  dio_value path = dio_check_value(L, binding, 2);
-  luaL_argcheck(L, dio_is_list(path) || dio_count(path) == 0, 2, "a list of steps expected");
-  return push_place(L, dio_json_locate(&binding->store, box->text, path, &box->locator));
+  dio_text text = dio_check_text(L, 1);
+  dio_value paths = dio_check_value(L, binding, 2);
+  size_t count = dio_count(paths);
+  luaL_argcheck(L, dio_is_list(paths) || count == 0, 2, "a list of paths expected");
+  dio_place *places = lua_newuserdatauv(L, count * sizeof *places, 0);
+  if (!dio_json_locate(&binding->store, text, paths, places))
+    dio_raise(L, "out of memory");
+  lua_newtable(L);
+  lua_newtable(L);
+  for (size_t i = 0; i < count; i++) {
+    push_place(L, places[i]);
+    lua_rawseti(L, -3, (lua_Integer)i + 1);
+    lua_rawseti(L, -3, (lua_Integer)i + 1);
+  }
+  return 2;
 }
 
 static int l_close(lua_State *L) {
-  text_box *box = luaL_checkudata(L, 1, TEXT_CLASS);
-  dio_text_free(&box->text);
-  dio_locator_free(&box->locator);
+  dio_text_free(luaL_checkudata(L, 1, TEXT_CLASS));
   return 0;
 }
 

@@ -46,96 +46,123 @@ static size_t next_sibling(dio_text text, size_t offset) {
   return 0;
 }
 
-/* The first member named `key` from the one at `offset` on, or 0. */
-static size_t find_key(dio_store *store, dio_text text, size_t offset, dio_value key) {
-  for (; offset && text.bytes[offset] == '"'; offset = next_sibling(text, offset)) {
-    dio_string_token token;
-    if (dio_string_token_scan(text.bytes + offset, text.bytes + text.length, &token))
-      break;
-    dio_value found = dio_string_token_value(store, &token);
-    bool same = dio_equal(found, key);
-    dio_release(found);
-    if (same)
-      return offset;
-  }
-  return 0;
-}
-
-static size_t skip_items(dio_text text, size_t offset, size_t count) {
-  for (; offset && count > 0; count--)
-    offset = next_sibling(text, offset);
-  return offset && text.bytes[offset] != ']' ? offset : 0;
-}
-
 static size_t value_of_key(dio_text text, size_t key) {
   return next_token(text, next_token(text, key));
 }
 
-/* Follows steps from the value at `value`, whose key or item is at `found`. */
-static size_t follow(dio_store *store, dio_text text, size_t found, size_t value,
-                     const dio_value *steps, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    bool keyed = dio_is_string(steps[i]);
-    if (text.bytes[value] != (keyed ? '{' : '[') ||
-        (!keyed && dio_kind_of(steps[i]) != DIO_KIND_INTEGER))
+/* The key that stands at `offset`, or none. */
+static dio_value key_at(dio_store *store, dio_text text, size_t offset) {
+  dio_string_token token;
+  if (text.bytes[offset] != '"' ||
+      dio_string_token_scan(text.bytes + offset, text.bytes + text.length, &token))
+    return DIO_NONE;
+  return dio_string_token_value(store, &token);
+}
+
+typedef struct {
+  dio_value path;
+  dio_place *place;
+} request;
+
+/* A path that has ended comes first, then positions, then keys. */
+static int compare_steps(dio_value a, dio_value b) {
+  dio_kind a_kind = dio_kind_of(a), b_kind = dio_kind_of(b);
+  if (a_kind != b_kind)
+    return (int)a_kind - (int)b_kind;
+  if (a_kind == DIO_KIND_INTEGER)
+    return (dio_as_integer(a) > dio_as_integer(b)) - (dio_as_integer(a) < dio_as_integer(b));
+  return a_kind == DIO_KIND_STRING ? dio_string_compare(a, b) : 0;
+}
+
+static dio_value step_of(const request *wanted, size_t level) {
+  bool goes_on = dio_is_list(wanted->path) && level < dio_count(wanted->path);
+  return goes_on ? dio_items(wanted->path)[level] : DIO_NONE;
+}
+
+static int compare_requests(const void *a, const void *b) {
+  for (size_t level = 0;; level++) {
+    int order = compare_steps(step_of(a, level), step_of(b, level));
+    if (order || !step_of(a, level))
+      return order;
+  }
+}
+
+/* The first of the sorted requests whose step is not before `step`. */
+static request *first_from(request *low, request *high, size_t level, dio_value step) {
+  while (low < high) {
+    request *middle = low + (high - low) / 2;
+    if (compare_steps(step_of(middle, level), step) < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+typedef struct {
+  dio_store *store;
+  dio_text text;
+  dio_place reached; /* only ever moves forward */
+} search;
+
+/* Serves the sorted requests whose first `level` steps lead to the value at offset `value`, whose
+ * key or item is at offset `found`. */
+static void serve(search *s, size_t found, size_t value, size_t level, request *first,
+                  request *end) {
+  s->reached = dio_text_place(s->text, s->reached, found);
+  size_t waiting = 0, position = 0;
+  for (request *wanted = first; wanted < end; wanted++) {
+    *wanted->place = s->reached;
+    waiting += step_of(wanted, level) != DIO_NONE;
+  }
+  bool keyed = s->text.bytes[value] == '{';
+  size_t child = keyed || s->text.bytes[value] == '[' ? next_token(s->text, value) : 0;
+  while (waiting && child && !strchr("]}", s->text.bytes[child])) {
+    dio_value step = keyed ? key_at(s->store, s->text, child) : dio_integer((int64_t)++position);
+    request *low = first_from(first, end, level, step), *high = low;
+    while (step && high < end && compare_steps(step_of(high, level), step) == 0)
+      high++;
+    dio_release(step);
+    if (high > low)
+      serve(s, child, keyed ? value_of_key(s->text, child) : child, level + 1, low, high);
+    waiting -= (size_t)(high - low);
+    child = waiting ? next_sibling(s->text, child) : 0;
+  }
+}
+
+bool dio_json_locate(dio_store *store, dio_text text, dio_value paths, dio_place *places) {
+  size_t count = dio_count(paths), root = dio_json_token_start(text, dio_text_start(text));
+  request *requests = calloc(count + 1, sizeof *requests);
+  if (!requests)
+    return false;
+  for (size_t i = 0; i < count; i++)
+    requests[i] = (request){dio_items(paths)[i], places + i};
+  qsort(requests, count, sizeof *requests, compare_requests);
+  serve(&(search){store, text, {0}}, root, root, 0, requests, requests + count);
+  free(requests);
+  return true;
+}
+
+/* The first member named `key` from the one at `offset` on, or 0. */
+static size_t find_key(dio_store *store, dio_text text, size_t offset, dio_value key) {
+  for (; offset; offset = next_sibling(text, offset)) {
+    dio_value found = key_at(store, text, offset);
+    bool same = dio_equal(found, key);
+    dio_release(found);
+    if (same)
       break;
-    size_t first = next_token(text, value);
-    size_t next = keyed ? find_key(store, text, first, steps[i])
-                        : skip_items(text, first, (size_t)dio_as_integer(steps[i]) - 1);
-    if (!next)
-      break;
-    found = next;
-    value = keyed ? value_of_key(text, next) : next;
   }
-  return found;
-}
-
-/* The item of a top-level list that the first two steps name, or 0. */
-static size_t top_level_item(dio_store *store, dio_text text, size_t root, const dio_value *steps,
-                             dio_locator *locator) {
-  if (!dio_is_string(steps[0]) || dio_kind_of(steps[1]) != DIO_KIND_INTEGER ||
-      dio_as_integer(steps[1]) < 1)
-    return 0;
-  if (!dio_equal(locator->list_key, steps[0])) {
-    size_t key = follow(store, text, 0, root, steps, 1);
-    dio_assign(&locator->list_key, dio_retain(steps[0]));
-    locator->list = key ? value_of_key(text, key) : 0;
-    locator->item = 0;
-  }
-  if (!locator->list || text.bytes[locator->list] != '[')
-    return 0;
-  size_t position = (size_t)dio_as_integer(steps[1]);
-  if (!locator->item || position < locator->position) {
-    locator->item = next_token(text, locator->list);
-    locator->position = 1;
-  }
-  locator->item = skip_items(text, locator->item, position - locator->position);
-  locator->position = position;
-  return locator->item;
-}
-
-dio_place dio_json_locate(dio_store *store, dio_text text, dio_value path, dio_locator *locator) {
-  const dio_value *steps = dio_items(path);
-  size_t count = dio_count(path), root = dio_json_token_start(text, dio_text_start(text));
-  size_t item = count >= 2 ? top_level_item(store, text, root, steps, locator) : 0;
-  if (!item)
-    return dio_text_place(text, (dio_place){0}, follow(store, text, root, root, steps, count));
-  locator->place = dio_text_place(text, locator->place, item);
-  return dio_text_place(text, locator->place,
-                        follow(store, text, item, item, steps + 2, count - 2));
-}
-
-void dio_locator_free(dio_locator *locator) {
-  dio_release(locator->list_key);
-  *locator = (dio_locator){0};
+  return offset;
 }
 
 void dio_json_explain_duplicate(dio_store *store, dio_text text, size_t start, dio_value path,
                                 dio_error *error) {
   dio_value key = dio_items(path)[dio_count(path) - 1];
-  size_t first = follow(store, text, start, start, dio_items(path), dio_count(path));
-  size_t second = find_key(store, text, next_sibling(text, first), key);
+  dio_place first;
+  request wanted = {path, &first};
+  serve(&(search){store, text, {0}}, start, start, 0, &wanted, &wanted + 1);
+  size_t second = find_key(store, text, next_sibling(text, first.offset), key);
   dio_error_set(error, "duplicate key \"%.200s\"; it also stands at line %zu", dio_bytes(key),
-                dio_text_place(text, (dio_place){0}, first).line);
-  error->offset = second ? second : first;
+                first.line);
+  error->offset = second ? second : first.offset;
 }

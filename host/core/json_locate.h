@@ -23,19 +23,9 @@ typedef struct {
 /* Counts on from `from`, which is an earlier place or zeroed. */
 dio_place dio_text_place(dio_text text, dio_place from, size_t offset);
 
-/* Remembers the way to the last place found, so that paths asked for in file order take one pass
- * over the text in all. A zeroed one is ready. */
-typedef struct {
-  size_t list, position, item; /* item `position` of the list at offset `list` is at `item` */
-  dio_value list_key;
-  dio_place place;
-} dio_locator;
-
-/* The place of the key or item that `path`, a list of steps, leads to in valid JSON; or of the
- * last step that exists. */
-dio_place dio_json_locate(dio_store *store, dio_text text, dio_value path, dio_locator *locator);
-
-void dio_locator_free(dio_locator *locator);
+/* For each path, a list of steps, the place of the key or item that it leads to in valid JSON; or
+ * of its last step that exists. One pass over the text serves them all. */
+bool dio_json_locate(dio_store *store, dio_text text, dio_value paths, dio_place *places);
 
 /* Fills in `error` for a key that stands twice at `path` within the value at offset `start`. */
 void dio_json_explain_duplicate(dio_store *store, dio_text text, size_t start, dio_value path,

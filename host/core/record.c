@@ -7,7 +7,7 @@
 #include <strings.h>
 
 typedef struct {
-  const dio_store *store;
+  dio_store *store;
   dio_record *record;
   dio_findings *problems;
 } parser;
@@ -20,12 +20,35 @@ static bool complain(const parser *p, const dio_path *path, const char *format,
   return dio_findings_say(p->problems, "record", 0, path, message);
 }
 
-static bool check_depth(const parser *p, dio_value bag, const dio_path *path) {
-  for (size_t i = 0; dio_depth(bag) > DIO_MAX_VALUE_DEPTH + 1 && i < dio_count(bag); i++)
-    if (dio_depth(dio_members(bag)[i].value) > DIO_MAX_VALUE_DEPTH)
-      return complain(p, &(dio_path){path, dio_members(bag)[i].key}, "%s",
-                      "is nested more than 128 deep");
+static bool is_named(dio_value key, const char *name) {
+  return dio_string_is(key, name, strlen(name));
+}
+
+static bool is_named_in_any_case(dio_value key, const char *name) {
+  return dio_count(key) == strlen(name) && strcasecmp(dio_bytes(key), name) == 0;
+}
+
+/* The limit is for an author's values, which stand inside `wrappers` levels of the format's own. */
+static bool check_depth(const parser *p, dio_value value, unsigned wrappers, const dio_path *path) {
+  if (dio_depth(value) <= DIO_MAX_VALUE_DEPTH + wrappers)
+    return true;
+  if (wrappers == 0 || !dio_is_object(value))
+    return complain(p, path, "%s", "is nested more than 128 deep");
+  for (size_t i = 0; i < dio_count(value); i++) {
+    dio_member member = dio_members(value)[i];
+    bool mirrors_override = wrappers == 2 && is_named(member.key, "removed");
+    if (!check_depth(p, member.value, wrappers - !mirrors_override, &(dio_path){path, member.key}))
+      return false;
+  }
   return true;
+}
+
+static bool set_aside(const parser *p, dio_member member) {
+  dio_value keys[] = {dio_key(p->store, "setAside", strlen("setAside")), member.key};
+  bool done = keys[0] &&
+              dio_object_put_path(&p->record->field[DIO_NOTES], keys, 2, dio_retain(member.value));
+  dio_release(keys[0]);
+  return done;
 }
 
 /* Keeps a key that the core does not know, unless it is one of `known` in the wrong case. */
@@ -33,7 +56,7 @@ static bool keep_other(const parser *p, const dio_value *keys, size_t count, dio
                        const char *const *known, const dio_path *path) {
   dio_value key = keys[count - 1];
   for (; *known; known++)
-    if (strcasecmp(dio_bytes(key), *known) == 0 && strcmp(dio_bytes(key), *known) != 0)
+    if (is_named_in_any_case(key, *known) && !is_named(key, *known))
       return complain(p, path, "must be spelled \"%s\"", *known);
   return dio_object_put_path(&p->record->field[DIO_EXTRA], keys, count, dio_retain(value));
 }
@@ -47,7 +70,8 @@ static bool parse_transform(const parser *p, dio_value transform, const dio_path
     while (field <= DIO_SCALE && p->store->key[field] != part.key)
       field++;
     if (field > DIO_SCALE) {
-      if (!keep_other(p, (dio_value[]){path->step, part.key}, 2, part.value, known, &into))
+      if (!keep_other(p, (dio_value[]){path->step, part.key}, 2, part.value, known, &into) ||
+          !check_depth(p, part.value, 0, &into))
         return false;
     } else if (!dio_equal(part.value, p->record->field[field])) {
       const char *problem = dio_transform_problem(field, part.value);
@@ -73,9 +97,12 @@ static bool parse_member(const parser *p, dio_member member, const dio_path *pat
                     : member.key == key[DIO_KEY_ATTRIBUTES] ? DIO_ATTRIBUTES
                                                             : DIO_EXTRA;
   if (field == DIO_EXTRA)
-    return keep_other(p, &member.key, 1, member.value, known, path);
-  if (member.value == DIO_NULL)
-    return true;
+    return keep_other(p, &member.key, 1, member.value, known, path) &&
+           check_depth(p, member.value, is_named(member.key, "overrides") ? 3 : 0, path);
+  bool is_empty_bag =
+      field >= DIO_COMPONENTS && dio_is_object(member.value) && dio_count(member.value) == 0;
+  if (member.value == DIO_NULL || is_empty_bag)
+    return field == DIO_ID || field == DIO_POSITION || set_aside(p, member);
   if (field <= DIO_PARENT && !dio_is_string(member.value))
     return complain(p, path, "must be a string, not %s", dio_kind_name(member.value));
   if (field > DIO_PARENT && !dio_is_object(member.value))
@@ -83,11 +110,11 @@ static bool parse_member(const parser *p, dio_member member, const dio_path *pat
   if (field == DIO_POSITION)
     return parse_transform(p, member.value, path);
   p->record->field[field] = dio_retain(member.value);
-  return field <= DIO_PARENT || check_depth(p, member.value, path);
+  return check_depth(p, member.value, 1, path);
 }
 
-bool dio_record_parse(const dio_store *store, dio_value object, dio_record *record,
-                      const dio_path *path, dio_findings *problems) {
+bool dio_record_parse(dio_store *store, dio_value object, dio_record *record, const dio_path *path,
+                      dio_findings *problems) {
   *record = (dio_record){0};
   for (int i = 0; i < 3; i++)
     record->field[DIO_POSITION + i] = dio_retain(store->identity[i]);
@@ -99,6 +126,18 @@ bool dio_record_parse(const dio_store *store, dio_value object, dio_record *reco
   if (!done)
     dio_record_release(record);
   return done;
+}
+
+bool dio_header_check(dio_store *store, dio_value header, dio_findings *problems) {
+  parser p = {store, NULL, problems};
+  for (size_t i = 0; dio_is_object(header) && i < dio_count(header); i++) {
+    dio_member member = dio_members(header)[i];
+    bool is_record = is_named(member.key, "player") || is_named(member.key, "camera");
+    bool is_bag = is_named(member.key, "resources") || is_named(member.key, "lighting");
+    if (!is_record && !check_depth(&p, member.value, is_bag, &(dio_path){NULL, member.key}))
+      return false;
+  }
+  return true;
 }
 
 dio_value dio_record_object(const dio_store *store, const dio_record *record) {

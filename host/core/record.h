@@ -6,10 +6,14 @@
 #include "core/world.h"
 
 /* Splits a record object into owned fields, with defaults for a missing transform. Whatever is
- * wrong is left out and added to `problems`, as "record" with its path below `path`. Returns false
- * only when memory runs out, and then holds nothing. */
-bool dio_record_parse(const dio_store *store, dio_value object, dio_record *record,
-                      const dio_path *path, dio_findings *problems);
+ * wrong is added to `problems`, as "record" with its path below `path`. Keys that say nothing, such
+ * as "name": null, go to the note "setAside". Returns false only when memory runs out, and then
+ * holds nothing. */
+bool dio_record_parse(dio_store *store, dio_value object, dio_record *record, const dio_path *path,
+                      dio_findings *problems);
+
+/* Adds the values that are nested too deep among a document's keys other than "entities". */
+bool dio_header_check(dio_store *store, dio_value header, dio_findings *problems);
 
 /* The object that a file would hold. Notes are no part of it. */
 dio_value dio_record_object(const dio_store *store, const dio_record *record);

@@ -57,7 +57,8 @@ static bool check_id(adoption *a, dio_record *record, const dio_path *path) {
 static void restore_runtime(const dio_store *store, dio_node *node, dio_value wrapper) {
   dio_value flags = dio_object_get(wrapper, store->key[DIO_KEY_FLAGS]);
   node->flags = dio_kind_of(flags) == DIO_KIND_INTEGER ? (uint8_t)dio_as_integer(flags) : 0;
-  node->record.field[DIO_NOTES] = dio_retain(dio_object_get(wrapper, store->key[DIO_KEY_NOTES]));
+  dio_assign(&node->record.field[DIO_NOTES],
+             dio_retain(dio_object_get(wrapper, store->key[DIO_KEY_NOTES])));
 }
 
 static bool adopt_record(void *context, dio_value item, dio_error *error) {
@@ -171,6 +172,7 @@ static bool adopt_document(adoption *a, dio_value document, dio_error *error) {
                 dio_findings_say(a->problems, "record", 0, &(dio_path){NULL, key[DIO_KEY_ENTITIES]},
                                  "\"entities\" must be a list");
   return (listed && dio_object_put(&root[DIO_EXTRA], key[DIO_KEY_ENTITIES], DIO_NONE) &&
+          dio_header_check(a->world->store, root[DIO_EXTRA], a->problems) &&
           derive_missing_ids(a) && link_records(a) && measure_depths(a)) ||
          dio_out_of_memory(error);
 }

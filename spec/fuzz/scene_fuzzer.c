@@ -99,11 +99,17 @@ static void check_scene_prints(dio_world *world) {
 }
 
 static void check_places(dio_store *store, dio_text text, const dio_findings *problems) {
-  dio_locator locator = {0};
+  dio_stack stack = {0};
   for (size_t i = 0; i < problems->count; i++)
-    require(dio_json_locate(store, text, problems->items[i].path, &locator).offset < text.length,
-            "a problem lies within the text");
-  dio_locator_free(&locator);
+    require(dio_stack_push(&stack, dio_retain(problems->items[i].path)), "there is memory");
+  dio_value paths = dio_stack_pop_list(&stack, 0);
+  dio_place *places = calloc(problems->count, sizeof *places);
+  require(paths && places && dio_json_locate(store, text, paths, places), "there is memory");
+  for (size_t i = 0; i < problems->count; i++)
+    require(places[i].line > 0 && places[i].offset < text.length, "a problem has its place");
+  free(places);
+  dio_release(paths);
+  dio_stack_free(&stack);
 }
 
 /* `value` is what the text holds as plain JSON, or none. */

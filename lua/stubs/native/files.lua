@@ -17,11 +17,11 @@ function Text:digest() end
 ---@return integer column
 function Text:decode(isDocument) end
 
----The place of a path in valid JSON, or of its last step that exists. Ask in file order.
----@param path (string|integer)[]
----@return integer line
----@return integer column
-function Text:locate(path) end
+---The place of each path in valid JSON, or of its last step that exists. Each call scans the text.
+---@param paths (string|integer)[][]
+---@return integer[] lines
+---@return integer[] columns
+function Text:locate(paths) end
 
 function Text:close() end
 
@@ -81,6 +81,7 @@ function files.syncParent(path) end
 ---@param resolvedPath string
 ---@return Output?
 ---@return string cause
+---@return boolean missing Its folder is not there.
 function files.toFile(resolvedPath) end
 
 ---@return Output

@@ -76,15 +76,18 @@ end
 ---The problems, each with its line and column, in the order of the files.
 ---@return Problem[]
 function Document:locatedProblems()
-  local function record(problem) return problem.path and math.tointeger(problem.path[2]) or 0 end
-  local unplaced, order = {}, {}
+  local unplaced, paths, order = {}, {}, {}
   for index, problem in ipairs(self.problems) do
     order[problem] = index
-    unplaced[#unplaced + 1] = not problem.line and problem.path and self.text and problem or nil
+    if self.text and problem.path and not problem.line then
+      unplaced[#unplaced + 1], paths[#paths + 1] = problem, problem.path
+    end
   end
-  table.sort(unplaced, function(a, b) return record(a) < record(b) end) -- one pass over the text
-  for _, problem in ipairs(unplaced) do
-    problem.line, problem.column = self.text:locate(problem.path)
+  if #paths > 0 then
+    local lines, columns = self.text:locate(paths)
+    for index, problem in ipairs(unplaced) do
+      problem.line, problem.column = lines[index], columns[index]
+    end
   end
   table.sort(self.problems, function(a, b)
     if a.file ~= b.file then

@@ -28,7 +28,7 @@ local function kindOf(value)
   if type(value) == "table" then
     return getmetatable(value) == values.arrayClass and "a list" or "an object"
   end
-  return "a " .. type(value)
+  return value == values.null and "null" or "a " .. type(value)
 end
 
 ---@param document Document
@@ -86,12 +86,18 @@ function structure.blockProblems(block)
   return problems
 end
 
+---A write would give such a generator a hash, and so let it replace work that is not its own.
+---@param generator any
+---@return boolean
+local function isUnsigned(generator) return kindOf(generator) == "an object" and generator.hash == nil end
+
 ---@param document Document
 ---@param header table
 local function checkKeys(document, header)
   local root = document.world:root()
   for key, kind in pairs(TOP_LEVEL) do
-    if header[key] == values.null then
+    if header[key] == values.null or key == "generator" and isUnsigned(header[key]) then
+      native.put(root, header[key], "notes", "setAside", key)
       header[key] = nil
       native.put(root, nil, "extra", key)
     elseif header[key] ~= nil and kind ~= "any" and kindOf(header[key]) ~= kind then
@@ -123,25 +129,31 @@ local MESSAGES = {
 ---@param document Document
 ---@param findings Finding[]
 local function reportRecords(document, findings)
-  local firstLines = {}
-  for _, finding in ipairs(findings) do
-    if finding.kind == "duplicate" then
-      firstLines[finding.detail] = true
-    end
+  local originals = {}
+  for index, finding in ipairs(findings) do
+    originals[index] = finding.kind == "duplicate" and { "entities", finding.detail, "id" } or {}
   end
-  for _, slot in ipairs(tables.sortedKeys(firstLines)) do
-    firstLines[slot] = document.text:locate({ "entities", slot, "id" })
-  end
-  for _, finding in ipairs(findings) do
+  local firstLines = #findings > 0 and document.text:locate(originals) or {}
+  for index, finding in ipairs(findings) do
     local message
     if finding.kind == "duplicate" then
       local form = 'duplicate id "%s"; it also stands at line %d (diorama check --fix gives the copy a new one)'
-      message = form:format(document.world:at(finding.detail).id, firstLines[finding.detail])
+      message = form:format(document.world:at(finding.detail).id, firstLines[index])
     else
       message = MESSAGES[finding.kind]:format(finding.detail)
     end
     local subject = finding.entity and ("%s: "):format(finding.entity) or ""
     document:report("fatal", finding.kind, finding.path, subject .. message)
+  end
+end
+
+---Puts back the keys that said nothing, such as `"name": null`, for a writer that must drop none.
+---@param world World A document's.
+function structure.restoreSetAside(world)
+  for _, e in ipairs(tables.appended(world:findAll({ note = "setAside" }), world:root())) do
+    for key, value in pairs(native.get(e, "notes", "setAside") or {}) do
+      native.put(e, value, "extra", key)
+    end
   end
 end
 
