@@ -7,6 +7,9 @@ local worlds = require("@native::world")
 
 local layerStates = {}
 
+---In `known`: what the layer holds now was never loaded from that file, nor saved to it.
+layerStates.UNSEEN = ""
+
 ---@class LayerState
 ---@field name string
 ---@field world World Always the same one, so that handles outlast a restore.
@@ -17,20 +20,64 @@ local layerStates = {}
 ---@field path string? Its file.
 ---@field known table<string, string> The digest of each file as this layer last loaded or saved it.
 ---@field facade Layer? What users hold.
+---@field origin Origin? Set while undo could bring back what the layer holds now.
+---@field behaviours Behaviours? Its running scripts.
 
 ---@type table<string, LayerState>
 layerStates.byName = {}
+
+---@type PlaySession?
+layerStates.session = nil
+
+---@type { edits: Timeline, play: Timeline? }?
+layerStates.history = nil
+
+---@return boolean
+function layerStates.playing()
+  for _, layer in pairs(layerStates.byName) do
+    if layer.authored then
+      return true
+    end
+  end
+  return false
+end
 
 ---@param name string
 ---@return LayerState
 function layerStates.create(name)
   local world = worlds.new()
   local layer = { name = name, world = world, baseline = world:snapshot(), known = {} }
+  layer.authored = layerStates.playing() and world:snapshot() or nil
   layerStates.byName[name] = layer
   return layer
 end
 
 layerStates.active = layerStates.create("main")
+
+---@param layer LayerState
+function layerStates.stopBehaviours(layer)
+  if layer.behaviours then
+    layer.behaviours:close()
+    layer.behaviours = nil
+  end
+end
+
+function layerStates.dropHistory()
+  for _, timeline in pairs(layerStates.history or {}) do
+    timeline:close()
+  end
+  layerStates.history = nil
+end
+
+---Back to how the host starts: one empty layer, no play and no history.
+function layerStates.reset()
+  layerStates.dropHistory()
+  for name, layer in pairs(layerStates.byName) do
+    layerStates.stopBehaviours(layer)
+    layerStates.byName[name] = nil
+  end
+  layerStates.session, layerStates.active = nil, layerStates.create("main")
+end
 
 ---@return LayerState[] layers By name.
 function layerStates.all()
@@ -70,12 +117,26 @@ end
 ---@return World
 function layerStates.authoredWorld(layer) return layer.authored or layer.world end
 
----Notes that the layer now matches a file.
+---Notes that another scene takes the place of the layer's content.
+---@param layer LayerState
+function layerStates.renew(layer)
+  layerStates.stopBehaviours(layer)
+  if layer.origin then
+    layer.origin:leave()
+  end
+end
+
+---Notes that the layer now matches a file. After a load, call it before `known` changes.
 ---@param layer LayerState
 ---@param scene string
 ---@param path string
----@param bodyDigest string?
+---@param bodyDigest string? Of what a save wrote; nil after a load.
 function layerStates.settle(layer, scene, path, bodyDigest)
+  if not bodyDigest then
+    layerStates.renew(layer)
+  elseif layer.origin then
+    layer.origin:noteSave()
+  end
   layer.baseline:restore(layerStates.authoredWorld(layer))
   layer.scene, layer.path, layer.baselineDigest = scene, path, bodyDigest
 end
