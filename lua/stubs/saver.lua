@@ -1,5 +1,34 @@
 ---@meta
 
+---@class SaveReport
+---@field entities integer How many records were written.
+---@field omitted table<"temporary"|"spawned"|"prefabOwned"|"runtimeFields", integer>
+---@field warnings string[]
+---@field changed boolean False if the file had these bytes already.
+---@field duringPlay boolean
+
+---@class LoadReport
+---@field entities integer
+---@field warnings string[]
+---@field problems Problem[]
+
+---@class Explanation
+---@field entity Entity
+---@field saved boolean Whether the entity has a record of its own.
+---@field reason string
+---@field fields FieldVerdict[]
+
+---@class FieldVerdict
+---@field field string Such as "Light.range" or "attributes.team".
+---@field saved boolean
+---@field reason string?
+---@field source string? The file that supplied the value, within a prefab instance.
+
+---@class Change
+---@field path string[]
+---@field before any Nil where the field is new.
+---@field after any Nil where it is gone.
+
 ---Writes a layer's authored intent as scene.json.
 saver = {}
 

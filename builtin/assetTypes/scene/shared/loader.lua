@@ -12,6 +12,7 @@ local notices = require("@builtin::support.notices")
 local paths = require("@builtin::assetTypes.scene.shared.paths")
 local playerSpawner = require("@builtin::assetTypes.scene.shared.player_spawner")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
+local saveReports = require("@builtin::assetTypes.scene.shared.saver.report")
 local survey = require("@builtin::assetTypes.scene.shared.survey")
 local writing = require("@builtin::assetTypes.scene.shared.writing")
 
@@ -39,16 +40,14 @@ function loader.prepare(scene, registry)
   end
 end
 
----@class LoadReport
----@field entities integer
----@field warnings string[]
----@field problems Problem[]
-
 ---@param name string
 ---@param options { layer: string|Layer|nil }?
 ---@return string path
 ---@return LoadReport report
 function loader.load(name, options)
+  if options and saveReports.isReport(options) then
+    options = nil -- loader.load(saver.save(name)) passes on both results
+  end
   local layer = layerStates.chosen(misuse.options(options, { layer = "any" }, "loader.load").layer)
   layerStates.refuseDuringPlay(layer, "load a scene")
   local scene <close> = document.open(paths.scene(name))

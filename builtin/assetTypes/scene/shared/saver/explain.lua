@@ -12,17 +12,6 @@ local tables = require("@builtin::support.tables")
 local text = require("@builtin::support.text")
 local values = require("@native::values")
 
----@class FieldVerdict
----@field field string Such as "Light.range" or "attributes.team".
----@field saved boolean
----@field reason string?
----@field source string? The file that supplied the value, within a prefab instance.
-
----@class Explanation
----@field entity Entity
----@field saved boolean Whether the entity has a record of its own.
----@field reason string
----@field fields FieldVerdict[]
 local Explanation = { __name = "explanation" }
 
 ---@param self Explanation

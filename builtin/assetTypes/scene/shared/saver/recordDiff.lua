@@ -106,11 +106,6 @@ function recordDiff.apply(base, set, removed)
   return result
 end
 
----@class Change
----@field path string[]
----@field before any Nil where the field is new.
----@field after any Nil where it is gone.
-
 ---Each field that differs, in the order of the keys.
 ---@param before any
 ---@param after any

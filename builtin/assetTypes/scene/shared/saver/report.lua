@@ -4,12 +4,6 @@ local native = require("@native::entity")
 local policy = require("@builtin::assetTypes.scene.shared.saver.policy")
 local text = require("@builtin::support.text")
 
----@class SaveReport
----@field entities integer How many records were written.
----@field omitted table<"temporary"|"spawned"|"prefabOwned"|"runtimeFields", integer>
----@field warnings string[]
----@field changed boolean False if the file had these bytes already.
----@field duringPlay boolean
 local SaveReport = { __name = "save report" }
 
 ---@param self SaveReport
@@ -26,6 +20,10 @@ function SaveReport.__tostring(self)
 end
 
 local report = {}
+
+---@param value any
+---@return boolean
+function report.isReport(value) return getmetatable(value) == SaveReport end
 
 ---@param finding Finding
 ---@param world World
