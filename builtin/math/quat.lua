@@ -55,6 +55,7 @@ end
 ---@param t number
 ---@return Quat
 function quat.slerp(a, b, t)
+  misuse.expect(t, "number", "quat.slerp: the fraction")
   local x, y, z, w = vectors.unpack(vectors.multiply(quat.inverse(a), quat.normalized(b)))
   local sine = math.sqrt(x * x + y * y + z * z)
   if sine == 0 then
@@ -65,10 +66,12 @@ function quat.slerp(a, b, t)
 end
 
 function class.__mul(q, other)
-  if type(other) == "number" then
+  if type(q) == "number" or type(other) == "number" then
     misuse.fail("a quat multiplies by a quat or a vec3; use quat.slerp to take part of a rotation")
+  elseif vector.hasThreeParts(other) then
+    return vectors.rotate(q, other)
   end
-  return #other == 3 and vectors.rotate(q, other) or vectors.multiply(q, other)
+  return vectors.multiply(q, other)
 end
 
 vector.defineClass("quat", class, 4, quat)
@@ -76,8 +79,12 @@ vector.defineClass("quat", class, 4, quat)
 return misuse.strict("quat", quat, function(x, y, z, w)
   if x == nil then
     return make(0, 0, 0, 1)
+  elseif type(x) == "number" and w == nil then
+    misuse.fail("quat(x, y, z, w) takes four numbers; for angles in degrees, use quat.fromEuler(x, y, z)")
   elseif type(x) == "number" then
     return make(x, y, z, w)
+  elseif vector.hasThreeParts(x) then
+    return vectors.rotation(x)
   end
-  return #x == 3 and vectors.rotation(x) or make(vector.parts(x, 4))
+  return make(vector.parts(x, 4))
 end)

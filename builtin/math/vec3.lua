@@ -51,7 +51,15 @@ end
 ---@param b Vec3Like
 ---@param t number
 ---@return Vec3
-function vec3.lerp(a, b, t) return class.__mul(a, 1 - t) + class.__mul(b, t) end
+function vec3.lerp(a, b, t)
+  misuse.expect(t, "number", "vec3.lerp: the fraction")
+  local span = class.__sub(b, a)
+  -- Measuring from the nearer end keeps both ends exact, and any part that they share.
+  if t <= 0.5 then
+    return a + span * t
+  end
+  return b - span * (1 - t)
+end
 
 function class.__add(a, b)
   local ax, ay, az = parts(a, 3)
@@ -82,6 +90,9 @@ end
 
 function class.__div(v, divisor)
   misuse.expect(divisor, "number", "the divisor of a vec3")
+  if divisor == 0 then
+    misuse.fail("a vec3 cannot be divided by zero")
+  end
   local x, y, z = parts(v, 3)
   return make(x / divisor + 0, y / divisor + 0, z / divisor + 0)
 end

@@ -5,11 +5,12 @@ local tables = require("@builtin::support.tables")
 local values = require("@native::values")
 local vectors = require("@native::vectors")
 
-local unpack = vectors.unpack
+local mathType, unpack = math.type, vectors.unpack
 
 local vector = {}
 
 local AXES = { "x", "y", "z", "w" }
+local LONGEST_SHOWN = 60
 
 ---The parts of a vector, or of a plain list that stands for one.
 ---@param value any
@@ -20,11 +21,18 @@ function vector.parts(value, count)
   if not x and type(value) == "table" and #value == count then
     x, y, z, w = table.unpack(value)
   end
-  if not z or (count == 4) ~= (w ~= nil) then
-    local given = x and tostring(value) or type(value)
+  if not (mathType(x) and mathType(y) and mathType(z)) or (count == 4) ~= (mathType(w) ~= nil) then
+    local encodes, encoded = pcall(values.encode, value, true)
+    local given = encodes and value ~= nil and #encoded <= LONGEST_SHOWN and encoded or type(value)
     misuse.fail("expected a %s or a list of %d numbers, got %s", count == 3 and "vec3" or "quat", count, given)
   end
   return x, y, z, w
+end
+
+---@param value any
+---@return boolean
+function vector.hasThreeParts(value)
+  return getmetatable(value) == vectors.vec3Class or type(value) == "table" and #value == 3
 end
 
 ---@param name string

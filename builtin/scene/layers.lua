@@ -27,6 +27,7 @@ function methods.load(layer, name) return shared("loader").load(name, { layer = 
 function methods.clear(layer)
   layerStates.refuseDuringPlay(layer, "clear a layer")
   local empty <close> = worlds.new()
+  layerStates.renew(layer)
   layer.world:swap(empty)
 end
 
@@ -75,7 +76,7 @@ function Layer.__tostring(public) return ('layer "%s"'):format(stateOf[public].n
 ---@return Layer
 local function publicOf(layer)
   if not layer.facade then
-    layer.facade = setmetatable({}, Layer)
+    layer.facade = setmetatable({ [Layer] = layer.name }, Layer) -- so that no two compare as the same
     stateOf[layer.facade] = layer
   end
   return layer.facade
@@ -103,7 +104,10 @@ end
 ---@param name string|Layer
 ---@return Layer
 function layers.activate(name)
-  layerStates.active = layerStates.chosen(name or false)
+  if name == nil then
+    misuse.fail("layers.activate needs a layer or its name")
+  end
+  layerStates.active = layerStates.chosen(name)
   return publicOf(layerStates.active)
 end
 

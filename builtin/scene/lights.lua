@@ -13,7 +13,8 @@ local values = require("@native::values")
 
 local lights = {}
 
-local SPAWN_OPTIONS = tables.setOf({ "id", "parent", "position", "rotation", "scale", "temporary", "attributes" })
+local SPAWN_OPTIONS =
+  tables.setOf({ "id", "parent", "position", "rotation", "scale", "temporary", "components", "attributes" })
 local COLOR = rules.compile({ type = "color" })
 
 ---@param settings LightingSettings
@@ -21,13 +22,17 @@ function lights.setup(settings)
   misuse.expect(settings, "table", "lights.setup: the settings")
   settings = values.copy(misuse.options(settings, policy.LIGHTING, "lights.setup"))
   local color = settings.clear_color
-  local breach = color and color ~= values.null and COLOR:check(color)[1]
+  local breach = color ~= nil and color ~= values.null and COLOR:check(color)[1]
   if breach then
     misuse.fail("lights.setup: clear_color %s", breach.detail)
   end
   local root = layerStates.active.world:root()
   for key, value in pairs(settings) do
-    native.put(root, value ~= values.null and value or nil, "extra", "lighting", key)
+    if value == values.null then
+      native.put(root, nil, "extra", "lighting", key)
+    else
+      native.put(root, value, "extra", "lighting", key)
+    end
   end
 end
 
@@ -35,11 +40,13 @@ end
 ---@return fun(name: string?, fields: LightFields?): Entity
 local function adder(kind)
   return function(name, fields)
+    if fields == nil and type(name) == "table" then
+      name, fields = nil, name
+    end
     misuse.expect(fields or {}, "table", "a light's fields")
     local definition = registries.of(layerStates.active.world).definitions.Light
     local known = tables.merged(SPAWN_OPTIONS, definition.fields)
-    local light = { kind = kind }
-    local options = { components = { Light = light } }
+    local light, options = { kind = kind }, {}
     for key, value in pairs(fields or {}) do
       misuse.expect(key, "string", "the name of a light's field")
       if not known[key] and not key:find("^%p") then
@@ -49,6 +56,11 @@ local function adder(kind)
       end
       (SPAWN_OPTIONS[key] and options or light)[key] = value
     end
+    misuse.expect(options.components or {}, "table", "a light's components")
+    if options.components and options.components.Light then
+      misuse.fail('light "%s": the fields of its Light go beside `components`, not in it', name or kind)
+    end
+    options.components = tables.merged(options.components, { Light = light })
     return entity.spawn(name, options)
   end
 end

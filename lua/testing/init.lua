@@ -1,6 +1,6 @@
 -- Runs busted inside the host.
 
-local script = require("@tools::cli.script")
+local isolation = require("@tools::testing.isolation")
 local terminal = require("@tools::cli.terminal")
 
 local testing = {}
@@ -31,12 +31,27 @@ local function onStart(subscribe)
   end
 end
 
+---Each spec file starts from one empty layer, with the project's own files and definitions.
+---@param busted table
+local function isolateFiles(busted)
+  local restoreDefinitions
+  -- A subscriber's second result lets the event go on to the others.
+  busted.subscribe({ "file", "start" }, function()
+    isolation.reset()
+    restoreDefinitions = isolation.keepDefinitions()
+    return nil, true
+  end)
+  busted.subscribe({ "file", "end" }, function()
+    restoreDefinitions()
+    return nil, true
+  end)
+end
+
 ---Counts the outcomes, and ends the run with "N passed, N failed".
 ---@param busted table
 ---@param tally { passed: integer, failed: integer }
 ---@param stream file*
 local function keepTally(busted, tally, stream)
-  -- A subscriber's second result lets the event go on to the others.
   busted.subscribe({ "test", "end" }, function(_, _, status)
     if status == "success" then
       tally.passed = tally.passed + 1
@@ -65,7 +80,7 @@ function testing.run(words)
     terminal.error("busted is not installed for Lua 5.4; on Debian and Ubuntu it is the package lua-busted")
     return 1
   end
-  script.findProjectModules()
+  package.preload["diorama.testing"] = function() return require("@tools::testing.helpers") end
   keepHostModules()
   _G.arg = { [0] = "diorama test", table.unpack(words) }
 
@@ -75,8 +90,13 @@ function testing.run(words)
   if not options then
     io.stderr:write(complaint, "\n")
     return WRONG_USAGE
+  elseif options.directory ~= "./" then
+    terminal.error("the project folder goes before the command: diorama -C DIR test")
+    return WRONG_USAGE
   end
 
+  isolation.reset() -- for a helper, which runs before any spec file
+  onStart(isolateFiles)
   local tally = { passed = 0, failed = 0 }
   if not options.list then
     -- Formats such as JSON and TAP keep stdout to themselves.
