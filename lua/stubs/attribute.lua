@@ -1,6 +1,7 @@
 ---@meta
 
 ---An entity's bag of keys and values. Keys that start with "_" are never saved.
+---@class AttributeModule
 attribute = {}
 
 ---Sets one attribute.

@@ -53,6 +53,7 @@ function Entity:lookAt(target) end
 ---@field layer string|Layer|nil The active one by default.
 
 ---Makes, finds and destroys entities.
+---@class EntityModule
 entity = {}
 
 ---Makes an entity in the active layer, or in its parent's.

@@ -1,6 +1,7 @@
 ---@meta
 
 ---Strict, exact JSON.
+---@class JsonModule
 json = {}
 
 ---The value null.

@@ -18,6 +18,7 @@
 ---@field castShadows boolean?
 
 ---The scene's lighting. Every light is an entity with a Light component.
+---@class LightsModule
 lights = {}
 
 ---Changes the settings named. json.null removes one.
