@@ -45,34 +45,40 @@ describe("libdiorama", function()
     saver.save("main")
   end)
 
-  it("walks the hierarchy, with world transforms", function()
-    assert.same({
-      "gate - lever rock at 10 0 0 1 scale 2",
-      "lever gate - - at 12 1 0 1 scale 2 Light Switch lit",
-      "rock - - - at 0 0 0 1 scale 1",
-      "1",
-    }, run("walk"))
-  end)
+  it(
+    "walks the hierarchy, with world transforms",
+    function()
+      assert.same({
+        "gate - lever rock at 10 0 0 1 scale 2",
+        "lever gate - - at 12 1 0 1 scale 2 Light Switch lit",
+        "rock - - - at 0 0 0 1 scale 1",
+        "1",
+      }, run("walk"))
+    end
+  )
 
-  it("reads every kind of value, with defaults laid over", function()
-    assert.same({
-      "boolean 1",
-      "integer 9007199254740993",
-      "number 0.5",
-      "string 2 é",
-      "numbers 1 0.5 0",
-      "entity gate",
-      'json 28 [{"delay": 1}, {"delay": 2}]',
-      "null",
-      "json 2 []",
-      "integer 2",
-      "none",
-      "integer 7",
-      "string 5 point",
-      "string 3 red",
-      "numbers 12 1 0",
-    }, run("reads"))
-  end)
+  it(
+    "reads every kind of value, with defaults laid over",
+    function()
+      assert.same({
+        "boolean 1",
+        "integer 9007199254740993",
+        "number 0.5",
+        "string 2 é",
+        "numbers 1 0.5 0",
+        "entity gate",
+        'json 28 [{"delay": 1}, {"delay": 2}]',
+        "null",
+        "json 2 []",
+        "integer 2",
+        "none",
+        "integer 7",
+        "string 5 point",
+        "string 3 red",
+        "numbers 12 1 0",
+      }, run("reads"))
+    end
+  )
 
   it("writes values, and saves only what is authored", function()
     assert.same({}, run("writes"))
@@ -103,18 +109,21 @@ describe("libdiorama", function()
     end
   end)
 
-  it("calls the game's functions, and passes on warnings and prints", function()
-    assert.same({
-      "string 1 a",
-      "numbers 1 2 3",
-      'json 8 {"x": 1}',
-      "none",
-      "integer 42",
-      "dio_run:2: it needs an argument",
-      "heard print: said\t1.5",
-      'heard warning: entity "A": attributes.b is saved as null, because the entity "b" does not exist',
-    }, run("functions"))
-  end)
+  it(
+    "calls the game's functions, and passes on warnings and prints",
+    function()
+      assert.same({
+        "string 1 a",
+        "numbers 1 2 3",
+        'json 8 {"x": 1}',
+        "none",
+        "integer 42",
+        "dio_run:2: it needs an argument",
+        "heard print: said\t1.5",
+        'heard warning: entity "A": attributes.b is saved as null, because the entity "b" does not exist',
+      }, run("functions"))
+    end
+  )
 
   it("keeps two hosts apart", function()
     vfs.write("/second/.keep", "")
@@ -188,7 +197,9 @@ describe('require("diorama")', function()
 
   it("serves a user's own busted suite, across spec files", function()
     for _, name in ipairs({ "a", "b" }) do
-      vfs.write(("/spec/%s_spec.lua"):format(name), [[
+      vfs.write(
+        ("/spec/%s_spec.lua"):format(name),
+        [[
         local d = require("diorama")
         it("keeps null", function()
           assert.equal(0, #d.entity.findAll())
@@ -196,7 +207,8 @@ describe('require("diorama")', function()
           assert.equal(d.json.null, d.attribute.get(e, "x"))
           assert.equal(1, (e.position + { 1, 0, 0 }).x)
         end)
-      ]])
+      ]]
+      )
     end
     assert.matches("2 successes / 0 failures / 0 errors", project.shell('lua5.4 "$(command -v busted)"').out)
   end)

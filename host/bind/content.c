@@ -114,8 +114,6 @@ static int l_put(lua_State *L) {
 
 /* Takes `fields`. */
 static dio_value merged(dio_value previous, dio_value fields) {
-  if (!dio_is_object(previous) || !dio_is_object(fields))
-    return fields;
   dio_value result = dio_retain(previous);
   for (size_t i = 0; result && i < dio_count(fields); i++)
     if (!dio_object_put(&result, dio_members(fields)[i].key,
@@ -144,7 +142,38 @@ static bool obeys(const dio_store *store, dio_value value, dio_hint hint, const 
   return fine;
 }
 
+/* Takes `fields`. With no rule to check, a large component need not be copied to change a field. */
+static bool merge_in_place(dio_handle entity, dio_value type, dio_value fields) {
+  bool done = true;
+  for (size_t i = 0; done && i < dio_count(fields); i++) {
+    dio_member field = dio_members(fields)[i];
+    dio_value components = dio_field_of(entity.world, entity.slot, DIO_COMPONENTS);
+    if (!dio_equal(dio_object_get(dio_object_get(components, type), field.key), field.value))
+      done = dio_world_put(entity.world, entity.slot, DIO_COMPONENTS,
+                           (dio_value[]){type, field.key}, 2, dio_retain(field.value));
+  }
+  dio_release(fields);
+  return done;
+}
+
 typedef enum { ADD, REPLACE, MERGE } write_mode;
+
+/* Takes `value`. */
+static bool store(dio_handle entity, dio_field field, write_mode mode, dio_hint hint,
+                  const dio_path *path, dio_value value, dio_error *error) {
+  bool merges = mode == MERGE && dio_is_object(hint.previous) && dio_is_object(value);
+  if (merges && !hint.rule)
+    return merge_in_place(entity, path->step, value) || dio_out_of_memory(error);
+  if (merges && !(value = merged(hint.previous, value)))
+    return dio_out_of_memory(error);
+  bool allowed = !hint.rule || obeys(entity.world->store, value, hint, path, error);
+  if (!allowed || dio_equal(value, hint.previous)) {
+    dio_release(value);
+    return allowed;
+  }
+  return dio_world_put(entity.world, entity.slot, field, &path->step, 1, value) ||
+         dio_out_of_memory(error);
+}
 
 /* (entity, key, value, rule?): a user's write, checked. Returns false, with nothing changed, if
  * ADD finds the key or MERGE does not. */
@@ -161,14 +190,7 @@ static int write_content(lua_State *L, dio_field field, write_mode mode) {
     dio_path path = {NULL, key};
     dio_converter converter = {L, binding, entity.world, DIO_MAX_VALUE_DEPTH, 0};
     dio_value value = dio_convert(&converter, 3, hint, &path, &error);
-    if (value && mode == MERGE && !(value = merged(hint.previous, value)))
-      dio_out_of_memory(&error);
-    done = value && (!rule || obeys(&binding->store, value, hint, &path, &error));
-    if (!done || dio_equal(value, hint.previous))
-      dio_release(value);
-    else
-      done = dio_world_put(entity.world, entity.slot, field, &key, 1, value) ||
-             dio_out_of_memory(&error);
+    done = value && store(entity, field, mode, hint, &path, value, &error);
   }
   dio_release(key);
   if (!done)

@@ -1,6 +1,7 @@
 /* Questions about a whole world: world:findAll(filter?) and world:componentTypes(skipped?). */
 #include "bind/entity.h"
 #include "core/hierarchy.h"
+#include "core/index.h"
 
 enum { FILTER = 2 };
 
@@ -51,6 +52,29 @@ static inline bool matches(const filter *f, const dio_node *node) {
   return true;
 }
 
+/* Pushes the matches from the index of names, if it has few entities of that name. */
+static bool push_namesakes(lua_State *L, dio_world *world, const filter *f, dio_slot root) {
+  enum { FEW = 32 };
+  dio_slot found[FEW];
+  size_t count = 0, seen = 0;
+  for (dio_slot slot = dio_index_first(world, DIO_NAME, f->name, f->name_length); slot;
+       slot = dio_index_namesake(world, slot)) {
+    if (seen++ == FEW)
+      return false;
+    if (!matches(f, dio_node_at(world, slot)) || !dio_subtree_holds(world, root, slot))
+      continue;
+    size_t at = count++;
+    for (; at > 0 && dio_precedes(world, slot, found[at - 1]); at--)
+      found[at] = found[at - 1];
+    found[at] = slot;
+  }
+  for (size_t i = 0; i < count; i++) {
+    dio_push_handle(L, dio_bound(L), world, found[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return true;
+}
+
 int dio_l_find_all(lua_State *L) {
   const dio_binding *binding = dio_bound(L);
   dio_world *world = dio_check_world(L, binding, 1);
@@ -63,7 +87,9 @@ int dio_l_find_all(lua_State *L) {
   }
   lua_Integer count = 0;
   lua_newtable(L);
-  for (dio_slot slot = root ? root : dio_walk(world, root, root); slot && !f.hopeless;
+  if (f.hopeless || (f.name && push_namesakes(L, world, &f, root)))
+    return 1;
+  for (dio_slot slot = root ? root : dio_walk(world, root, root); slot;
        slot = dio_walk(world, slot, root)) {
     if (matches(&f, dio_node_at(world, slot))) {
       dio_push_handle(L, binding, world, slot);

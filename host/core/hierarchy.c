@@ -3,6 +3,8 @@
 #include "core/bounds.h"
 #include "core/index.h"
 
+#include <math.h>
+
 static dio_slot ancestor_at(const dio_world *world, dio_slot slot, unsigned depth) {
   while (dio_node_at(world, slot)->depth > depth)
     slot = dio_node_at(world, slot)->parent;
@@ -35,14 +37,19 @@ static double rank_between(const dio_world *world, dio_slot previous, dio_slot n
   return !next ? low + 1 : !previous ? high - 1 : (low + high) / 2;
 }
 
-static bool renumber_children(dio_world *world, dio_slot parent) {
-  dio_slot first = dio_node_at(world, parent)->first;
-  for (dio_slot child = first; child; child = dio_node_at(world, child)->next)
-    if (!dio_world_unshare(world, child))
+/* Makes room after `start` by spreading out the fewest later siblings whose ranks leave enough: the
+ * square of their number, which keeps repeated inserts at one place cheap. */
+static bool spread_ranks(dio_world *world, dio_slot start) {
+  double low = dio_node_at(world, start)->rank, least_gap = (1 + fabs(low)) * 0x1p-44, gaps = 1;
+  dio_slot end = dio_node_at(world, start)->next;
+  for (; end && dio_node_at(world, end)->rank - low <= gaps * gaps * least_gap; gaps++) {
+    if (!dio_world_unshare(world, end))
       return false;
-  double rank = 0;
-  for (dio_slot child = first; child; child = dio_node_at(world, child)->next)
-    dio_node_edit(world, child)->rank = rank++;
+    end = dio_node_at(world, end)->next;
+  }
+  double gap = end ? (dio_node_at(world, end)->rank - low) / gaps : 1;
+  for (dio_slot at = start; (at = dio_node_at(world, at)->next) != end;)
+    dio_node_edit(world, at)->rank = low += gap;
   return true;
 }
 
@@ -53,7 +60,7 @@ static bool prepare_link(dio_world *world, dio_slot parent, dio_slot before) {
     double rank = rank_between(world, previous, before);
     bool crowded =
         rank <= dio_node_at(world, previous)->rank || rank >= dio_node_at(world, before)->rank;
-    if (crowded && !renumber_children(world, parent))
+    if (crowded && !spread_ranks(world, previous))
       return false;
   }
   return dio_node_edit(world, parent) && (!previous || dio_node_edit(world, previous)) &&

@@ -20,6 +20,9 @@ void dio_members_sort(dio_member *members, size_t count) {
   }
 }
 
+/* As they lie: the last few may be out of order. */
+static dio_member *stored_members(dio_value object) { return (dio_member *)dio_items(object); }
+
 static void absorb_member(dio_value object, dio_member member) {
   dio_cell_of(object)->marked |= dio_cell_of(member.key)->marked;
   dio_cell_absorb(dio_cell_of(object), member.value);
@@ -33,7 +36,7 @@ static dio_value empty_object(size_t capacity) {
 }
 
 static void append_member(dio_value object, dio_member member) {
-  dio_members(object)[dio_cell_of(object)->count++] = member;
+  stored_members(object)[dio_cell_of(object)->count++] = member;
   absorb_member(object, member);
 }
 
@@ -58,12 +61,12 @@ dio_value dio_stack_pop_object(dio_stack *stack, size_t base) {
   return dio_object(members, count);
 }
 
-/* Where `key` is or would go. */
-static size_t position_of(dio_value object, dio_value key) {
-  size_t low = 0, high = dio_count(object);
+/* Where `key` is or would go among sorted members. */
+static size_t position_of(const dio_member *members, size_t count, dio_value key) {
+  size_t low = 0, high = count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    if (dio_string_compare(dio_members(object)[middle].key, key) < 0)
+    if (dio_string_compare(members[middle].key, key) < 0)
       low = middle + 1;
     else
       high = middle;
@@ -71,17 +74,39 @@ static size_t position_of(dio_value object, dio_value key) {
   return low;
 }
 
+void dio_object_settle(dio_value object) {
+  dio_cell *cell = dio_cell_of(object);
+  dio_member *members = stored_members(object), late[UINT8_MAX];
+  size_t left = cell->unsorted, end = cell->count - left;
+  memcpy(late, members + end, left * sizeof *late);
+  dio_members_sort(late, left);
+  for (; left > 0; left--) {
+    size_t at = position_of(members, end, late[left - 1].key);
+    memmove(members + at + left, members + at, (end - at) * sizeof *members);
+    members[at + left - 1] = late[left - 1];
+    end = at;
+  }
+  cell->unsorted = 0;
+}
+
+static inline dio_member *find_member(dio_value object, dio_value key) {
+  dio_member *members = stored_members(object);
+  size_t count = dio_cell_of(object)->count, from = 0;
+  if (count > FEW_MEMBERS) {
+    from = count - dio_cell_of(object)->unsorted;
+    size_t at = position_of(members, from, key);
+    if (at < from && members[at].key == key)
+      return &members[at];
+  }
+  for (size_t at = from; at < count; at++)
+    if (members[at].key == key)
+      return &members[at];
+  return NULL;
+}
+
 dio_value dio_object_get(dio_value object, dio_value key) {
-  if (!key || !dio_is_object(object))
-    return DIO_NONE;
-  const dio_member *members = dio_members(object);
-  size_t count = dio_count(object), at = 0;
-  if (count > FEW_MEMBERS)
-    at = position_of(object, key);
-  else
-    while (at < count && members[at].key != key)
-      at++;
-  return at < count && members[at].key == key ? members[at].value : DIO_NONE;
+  const dio_member *member = key && dio_is_object(object) ? find_member(object, key) : NULL;
+  return member ? member->value : DIO_NONE;
 }
 
 /* Makes `*object` an object that no one else holds, with room for `extra` more members. */
@@ -108,11 +133,10 @@ static bool insert_member(dio_value *object, dio_value key, dio_value value) {
     dio_release(value);
     return false;
   }
-  size_t at = position_of(*object, key);
-  dio_member *member = dio_members(*object) + at;
-  memmove(member + 1, member, (dio_cell_of(*object)->count++ - at) * sizeof *member);
-  *member = (dio_member){dio_retain(key), value};
-  absorb_member(*object, *member);
+  /* A large object sorts new members in by the batch, so that each does not move half of it. */
+  append_member(*object, (dio_member){dio_retain(key), value});
+  if (++dio_cell_of(*object)->unsorted == UINT8_MAX || dio_count(*object) <= FEW_MEMBERS)
+    dio_object_settle(*object);
   return true;
 }
 
@@ -130,15 +154,17 @@ bool dio_object_put_path(dio_value *object, const dio_value *keys, size_t count,
     dio_release(value);
     return false;
   }
-  size_t at = position_of(*object, keys[0]);
-  dio_member *member = dio_members(*object) + at;
+  if (!value)
+    dio_object_settle(*object);
+  dio_member *member = find_member(*object, keys[0]);
   if (!dio_object_put_path(&member->value, keys + 1, count - 1, value))
     return false;
   if (member->value) {
     absorb_member(*object, *member);
   } else {
     dio_release(member->key);
-    memmove(member, member + 1, (--dio_cell_of(*object)->count - at) * sizeof *member);
+    const dio_member *end = stored_members(*object) + --dio_cell_of(*object)->count;
+    memmove(member, member + 1, (size_t)(end - member) * sizeof *member);
   }
   return true;
 }

@@ -56,6 +56,10 @@ bool dio_equal(dio_value a, dio_value b) {
     return memcmp(dio_bytes(a), dio_bytes(b), cell->count) == 0;
   if (cell->kind == DIO_KIND_INTEGER)
     return dio_as_integer(a) == dio_as_integer(b);
+  if (cell->kind == DIO_KIND_OBJECT && (cell->unsorted || dio_cell_of(b)->unsorted)) {
+    dio_object_settle(a);
+    dio_object_settle(b);
+  }
   size_t count = words_held(cell);
   for (size_t i = 0; i < count; i++)
     if (!dio_equal(dio_items(a)[i], dio_items(b)[i]))

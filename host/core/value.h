@@ -39,7 +39,10 @@ typedef struct {
   /* The string starts with punctuation, or the container may hold such a key at some depth.
    * References and prefixed keys occur only in marked containers, so walks skip the rest. */
   bool marked;
-  bool plain; /* the string needs no escapes in JSON */
+  union {
+    bool plain;       /* the string needs no escapes in JSON */
+    uint8_t unsorted; /* how many members at the end of the object are not yet in their place */
+  };
   uint32_t count;
   union {
     uint32_t hash;     /* of a string; 0 until asked for */
@@ -92,7 +95,14 @@ static inline const char *dio_bytes(dio_value string) {
   return (const char *)(dio_cell_of(string) + 1);
 }
 static inline dio_value *dio_items(dio_value list) { return (dio_value *)(dio_cell_of(list) + 1); }
+
+/* Sorts in the members that were put last. That changes nothing that anyone can see. */
+void dio_object_settle(dio_value object);
+
+/* Sorted bytewise by key. */
 static inline dio_member *dio_members(dio_value object) {
+  if (dio_cell_of(object)->unsorted)
+    dio_object_settle(object);
   return (dio_member *)(dio_cell_of(object) + 1);
 }
 
