@@ -1,5 +1,6 @@
 -- `entity`, and the methods of its handles.
 
+local children = require("@native::children")
 local component = require("@builtin::scene.component")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
@@ -129,15 +130,11 @@ function members.find(e, path) return find(native.worldOf(e), path, e) end
 ---@param index number
 ---@return Entity?
 local function childAt(e, parent, index)
-  local child, place = native.firstChild(parent), 1
-  while child and (child == e or place < index) do
-    place = child == e and place or place + 1
-    child = select(2, native.neighbours(child))
-  end
-  if place ~= index then
+  local child = children.at(parent, index, e)
+  if child == false then
     misuse.fail("%s: index must be a whole number from 1 to the number of siblings plus one, not %s", e, index)
   end
-  return child
+  return child or nil
 end
 
 ---@param e Entity

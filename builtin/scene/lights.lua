@@ -44,13 +44,12 @@ local function adder(kind)
       name, fields = nil, name
     end
     misuse.expect(fields or {}, "table", "a light's fields")
-    local definition = registries.of(layerStates.active.world).definitions.Light
-    local known = tables.merged(SPAWN_OPTIONS, definition.fields)
+    local known = registries.of(layerStates.active.world).definitions.Light.fields or {}
     local light, options = { kind = kind }, {}
     for key, value in pairs(fields or {}) do
       misuse.expect(key, "string", "the name of a light's field")
-      if not known[key] and not key:find("^%p") then
-        local hint = misuse.hint(key, known)
+      if not SPAWN_OPTIONS[key] and not known[key] and not key:find("^%p") then
+        local hint = misuse.hint(key, tables.merged(SPAWN_OPTIONS, known))
         hint = hint ~= "" and hint or '; add fields of your own with component.set(e, "Light", ...)'
         misuse.fail('light "%s": unknown field "%s"%s', name or kind, key, hint)
       end

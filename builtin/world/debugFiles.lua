@@ -32,6 +32,14 @@ local function read(path)
   return document
 end
 
+---The key of the layer's scene file in `known`. A snapshot can name a mount that this host lacks.
+---@param layer LayerState
+---@return string?
+local function sceneFile(layer)
+  local mounted, file = pcall(mounts.identity, layer.path)
+  return layer.path and mounted and file or nil
+end
+
 ---@param path string
 ---@return string path
 function debugFiles.save(path)
@@ -40,6 +48,7 @@ function debugFiles.save(path)
   for name, layer in pairs(layerStates.byName) do
     document.layers[name] = {
       scene = layer.scene,
+      digest = layer.known[sceneFile(layer)],
       world = layer.world:dump(),
       authored = layer.authored and layer.authored:dump(),
     }
@@ -67,18 +76,51 @@ local function revive(path, dump)
   return world
 end
 
----Makes the layer stand for the scene that its new content came from, so that a save without a
----name cannot write that content over another scene.
+---@class RevivedLayer
+---@field world World
+---@field authored World?
+---@field scene string?
+---@field digest string? Of the scene's file, as the layer knew it.
+
+---@param path string
+---@param name any
+---@param saved any
+---@return RevivedLayer
+local function reviveLayer(path, name, saved)
+  local sound = type(name) == "string" and type(saved) == "table" and type(saved.digest or "") == "string"
+  if not sound or saved.scene ~= nil and not pcall(paths.scene, saved.scene) then
+    misuse.fail(DAMAGED, path)
+  end
+  return {
+    world = revive(path, saved.world),
+    authored = saved.authored and revive(path, saved.authored),
+    scene = saved.scene,
+    digest = saved.digest,
+  }
+end
+
+---Makes the layer stand for the file that its new content came from, as that file was then. A save
+---can then replace neither another scene nor later work on this one.
 ---@param layer LayerState
----@param scene string?
-local function assignScene(layer, scene)
-  if layer.scene ~= scene then
+---@param revived RevivedLayer
+local function assignScene(layer, revived)
+  local sameFile = layer.scene == revived.scene and layer.known[sceneFile(layer)] == revived.digest
+  if not sameFile then
     local empty <close> = worlds.new()
     layer.baseline:restore(empty)
-    layer.scene, layer.path, layer.baselineDigest = scene, scene and paths.scene(scene), nil
+    layer.scene, layer.path, layer.baselineDigest = revived.scene, revived.scene and paths.scene(revived.scene), nil
+  end
+  for file in pairs(layer.known) do
+    layer.known[file] = layerStates.UNSEEN
+  end
+  local file = sceneFile(layer)
+  if file then
+    layer.known[file] = revived.digest or layerStates.UNSEEN
   end
 end
 
+---During play this is one more thing that happens in play: the authored worlds stay as they are.
+---Otherwise, a snapshot that was taken during play resumes it.
 ---@param path string
 function debugFiles.load(path)
   path = mounts.normalize(path)
@@ -86,25 +128,23 @@ function debugFiles.load(path)
   if not document or document.version ~= VERSION or type(document.layers) ~= "table" then
     return misuse.fail(cause or path .. " is a debug snapshot of another version")
   end
-  local revived = {}
+  local byName, wasPlaying, takenInPlay = {}, layerStates.playing(), false
   for name, saved in pairs(document.layers) do
-    saved = type(name) == "string" and type(saved) == "table" and saved or {}
-    revived[name] = {
-      scene = saved.scene,
-      world = revive(path, saved.world),
-      authored = saved.authored and revive(path, saved.authored),
-    }
-    if saved.scene ~= nil and not pcall(paths.scene, saved.scene) then
-      misuse.fail(DAMAGED, path)
-    end
+    byName[name] = reviveLayer(path, name, saved)
+    takenInPlay = takenInPlay or byName[name].authored ~= nil
   end
-  for _, name in ipairs(tables.sortedKeys(tables.merged(layerStates.byName, revived))) do
+  for _, name in ipairs(tables.sortedKeys(tables.merged(layerStates.byName, byName))) do
     local layer = layerStates.byName[name] or layerStates.create(name)
-    local content <close> = revived[name] and revived[name].world or worlds.new()
-    layerStates.renew(layer)
+    local revived = byName[name] or { world = worlds.new() }
+    local content <close> = revived.world
+    if wasPlaying then
+      layerStates.stopBehaviours(layer)
+    else
+      layerStates.renew(layer)
+      layer.authored = takenInPlay and (revived.authored or content:snapshot()) or nil
+      assignScene(layer, revived)
+    end
     layer.world:swap(content)
-    layer.authored = revived[name] and revived[name].authored
-    assignScene(layer, revived[name] and revived[name].scene)
   end
   layerStates.active = layerStates.byName[document.active] or layerStates.active
 end

@@ -1,0 +1,29 @@
+/* "@native::children": places among siblings. */
+#include "bind/handle.h"
+
+/* at(parent, place, skipped): the child at that place, not counting `skipped`. Nil for the place
+ * after the last child, and false for any other. */
+static int l_at(lua_State *L) {
+  const dio_binding *binding = dio_bound(L);
+  dio_handle parent = dio_check_handle(L, binding, 1), skipped = dio_check_entity(L, binding, 3);
+  lua_Integer wanted = lua_tointeger(L, 2), place = 1;
+  dio_slot child = dio_node_at(parent.world, parent.slot)->first;
+  for (; child; child = dio_node_at(parent.world, child)->next) {
+    if (child == skipped.slot && parent.world == skipped.world)
+      continue;
+    if (place >= wanted)
+      break;
+    place++;
+  }
+  if (place == wanted)
+    dio_push_entity(L, binding, parent.world, child);
+  else
+    lua_pushboolean(L, false);
+  return 1;
+}
+
+int dio_open_children(lua_State *L) {
+  lua_newtable(L);
+  dio_register(L, (luaL_Reg[]){{"at", l_at}, {NULL, NULL}});
+  return 1;
+}
