@@ -130,11 +130,11 @@ function members.find(e, path) return find(native.worldOf(e), path, e) end
 ---@param index number
 ---@return Entity?
 local function childAt(e, parent, index)
-  local child = children.at(parent, index, e)
-  if child == false then
+  local exists, child = children.at(parent, index, e)
+  if not exists then
     misuse.fail("%s: index must be a whole number from 1 to the number of siblings plus one, not %s", e, index)
   end
-  return child or nil
+  return child
 end
 
 ---@param e Entity

@@ -1,8 +1,8 @@
 /* "@native::children": places among siblings. */
 #include "bind/handle.h"
 
-/* at(parent, place, skipped): the child at that place, not counting `skipped`. Nil for the place
- * after the last child, and false for any other. */
+/* at(parent, place, skipped): whether there is such a place, not counting `skipped`, and the child
+ * at it. The place after the last child has none. */
 static int l_at(lua_State *L) {
   const dio_binding *binding = dio_bound(L);
   dio_handle parent = dio_check_handle(L, binding, 1), skipped = dio_check_entity(L, binding, 3);
@@ -15,11 +15,9 @@ static int l_at(lua_State *L) {
       break;
     place++;
   }
-  if (place == wanted)
-    dio_push_entity(L, binding, parent.world, child);
-  else
-    lua_pushboolean(L, false);
-  return 1;
+  lua_pushboolean(L, place == wanted);
+  dio_push_entity(L, binding, parent.world, child);
+  return 2;
 }
 
 int dio_open_children(lua_State *L) {

@@ -106,7 +106,8 @@ describe("an entity's content", function()
     it("refuses what a file cannot hold, naming the entity and the key", function()
       local cycle = {}
       cycle.again = cycle
-      for _, value in ipairs({ { [4] = 1, [7] = 2 }, { 1, a = 2 }, 0 / 0, math.huge, print, cycle, "\xff", io.stdout }) do
+      local sparse, mixed = { [4] = 1, [7] = 2 }, { 1, a = 2 }
+      for _, value in ipairs({ sparse, mixed, 0 / 0, math.huge, print, cycle, "\xff", io.stdout }) do
         local message = project.failure(attribute.set, e, "stuff", value)
         assert.matches('"Chest".*stuff', message)
       end

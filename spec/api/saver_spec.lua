@@ -37,7 +37,7 @@ describe("saver", function()
     end)
 
     it(
-      "writes format scene, version 6",
+      "writes the constants format scene and version 6",
       function() assert.equal('{\n  "format": "scene",\n  "version": 6,\n  "entities": []\n}\n', project.savedText()) end
     )
 

@@ -1,4 +1,5 @@
 ---@meta @native::children
+-- host/bind/children.c
 
 local children = {}
 
@@ -6,7 +7,8 @@ local children = {}
 ---@param parent Entity Or a world's root.
 ---@param place number
 ---@param skipped Entity
----@return Entity|false|nil child Nil for the place after the last child, and false for any other.
+---@return boolean exists The place after the last child does too.
+---@return Entity? child
 function children.at(parent, place, skipped) end
 
 return children
