@@ -16,6 +16,30 @@ local builder = {}
 local ADVICE = "import to another folder, or replace it with --overwrite"
 local LONGEST_READABLE_ID = 64
 
+---The id for whatever identifies an entity in its source: the key itself where it can be one.
+---@param key string|integer
+---@return string
+function builder.id(key)
+  key = tostring(key)
+  return #key <= LONGEST_READABLE_ID and key:find("^%w[%w_.-]*$") and key or data.hash(key)
+end
+
+---A function like `builder.id`, but a key that comes again gets another id.
+---@return fun(key: string|integer): string
+function builder.idMinter()
+  local taken = {}
+  return function(key)
+    local first = builder.id(key)
+    local id = first
+    while taken[id] do
+      taken[first] = taken[first] + 1
+      id = ("%s-%d"):format(first, taken[first])
+    end
+    taken[id] = 1
+    return id
+  end
+end
+
 ---@class ImportedScene
 ---@field source ImportSource
 ---@field header table The document's other keys, such as `uid`, `lighting`, and any of the format's own.
@@ -24,7 +48,7 @@ local LONGEST_READABLE_ID = 64
 ---@field connections table[]
 ---@field carried table<string, integer> For the summary.
 ---@field private places ImportPlace[]
----@field private taken table<string, integer>
+---@field private mint fun(key: string|integer): string
 local Scene = {}
 Scene.__index = Scene
 
@@ -39,31 +63,14 @@ function builder.scene(source)
     connections = {},
     carried = {},
     places = {},
-    taken = {},
+    mint = builder.idMinter(),
   }, Scene)
 end
 
----The id for whatever identifies an entity in its source: the key itself where it can be one.
+---An id from whatever identifies an entity in its source, as `builder.idMinter` gives them.
 ---@param key string|integer
 ---@return string
-function builder.id(key)
-  key = tostring(key)
-  return #key <= LONGEST_READABLE_ID and key:find("^%w[%w_.-]*$") and key or data.hash(key)
-end
-
----As `builder.id`, but a key that comes again gets another id.
----@param key string|integer
----@return string
-function Scene:newId(key)
-  local first = builder.id(key)
-  local id = first
-  while self.taken[id] do
-    self.taken[first] = self.taken[first] + 1
-    id = ("%s-%d"):format(first, self.taken[first])
-  end
-  self.taken[id] = 1
-  return id
-end
+function Scene:newId(key) return self.mint(key) end
 
 ---Adds an entity record, which may still be changed until the scene is written. Siblings keep the
 ---order in which they are added, and a parent may come after its children.
@@ -133,7 +140,10 @@ function Scene:write()
   structure.check(result, findings)
   for _, problem in ipairs(result.problems) do
     if problem.severity == "fatal" then
-      source:fail(problem.path and problem.path[1] == "entities" and self.places[problem.path[2]] or nil, problem.message)
+      source:fail(
+        problem.path and problem.path[1] == "entities" and self.places[problem.path[2]] or nil,
+        problem.message
+      )
     end
   end
   local records <close> = writing.verbatim(result.world)

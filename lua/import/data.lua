@@ -27,6 +27,18 @@ end
 ---@return table
 function data.tagged(tag, value) return { ["$" .. tag] = value } end
 
+---Whether an object is a tagged form or a reference, and not one of the source's own.
+---@param object table
+---@return boolean
+function data.isTagged(object)
+  for key in pairs(object) do
+    if type(key) == "string" and key:find("^%$[^$_]") then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param items any[]?
 ---@return any[]
 function data.list(items) return setmetatable(items or {}, values.arrayClass) end

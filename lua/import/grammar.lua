@@ -25,7 +25,8 @@ function grammar.expected(what)
     if subject:find("^<<<<<<< ", offset) then
       grammar.raise(offset, "an unresolved merge conflict")
     end
-    local found = subject:sub(offset, offset + 23):match("^[%w_]+") or subject:match("^.[\128-\191]?[\128-\191]?", offset)
+    local found = subject:sub(offset, offset + 23):match("^[%w_]+")
+      or subject:match("^.[\128-\191]?[\128-\191]?", offset)
     found = not found and "the end of the text" or found == "\n" and "the end of the line" or ('"%s"'):format(found)
     grammar.raise(offset, ("expected %s, not %s"):format(what, found))
   end)

@@ -6,9 +6,7 @@ local lfs = require("@native::folders")
 local misuse = require("@builtin::support.misuse")
 local mounts = require("@builtin::vfs.mounts")
 local notices = require("@builtin::support.notices")
-local scenes = require("@tools::cli.scenes")
 local sources = require("@tools::import.source")
-local storage = require("@builtin::vfs.storage")
 local summaries = require("@tools::import.summary")
 local tables = require("@builtin::support.tables")
 
@@ -36,7 +34,8 @@ local import = {}
 ---@field queue ImportSource[]
 ---@field summary ImportSummary
 ---@field single boolean Whether the user named one file.
----@field done integer? How many of the queue are finished.
+---@field done integer How many of the queue are finished.
+---@field progress number
 local Run = {}
 Run.__index = Run
 
@@ -95,13 +94,11 @@ function Run:knownSuffixes()
 end
 
 function Run:includeFolder()
-  local top = mounts.asFolder(scenes.virtualPath(self.base))
-  local inOutput = #self.folder > #top and self.folder
-  for _, path in ipairs(storage.walk(top)) do
-    local name = path:sub(#top + 1)
+  local output = mounts.asFolder(mounts.realPath(self.folder) or "")
+  for _, name in ipairs(sources.namesIn(self.base)) do
     local source = self:source(self.base .. name, name)
     local origin = self.byName[name:match("^(.*)%.json$")]
-    local isResult = origin and origin.included or inOutput and path:sub(1, #inOutput) == inOutput
+    local isResult = origin and origin.included or #output > #self.base and source.file:sub(1, #output) == output
     local recognizes = source.format and source.format.recognizes
     if not isResult then
       -- A file that cannot even be looked at is included, so that it gets its error.
@@ -153,6 +150,8 @@ function import.run(path, folder, options)
     byFile = {},
     byName = {},
     queue = {},
+    done = 0,
+    progress = 0,
     summary = summaries.new(),
   }, Run)
   if not single then

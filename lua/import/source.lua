@@ -4,6 +4,8 @@ local data = require("@tools::import.data")
 local files = require("@native::files")
 local mounts = require("@builtin::vfs.mounts")
 local notices = require("@builtin::support.notices")
+local scenes = require("@tools::cli.scenes")
+local storage = require("@builtin::vfs.storage")
 local text = require("@builtin::support.text")
 
 local sources = {}
@@ -21,6 +23,7 @@ local MOST_WARNINGS = 20
 ---@field included boolean? Whether this import writes it.
 ---@field private content string?
 ---@field private warnings integer
+---@field private told table<string, true>
 local Source = {}
 Source.__index = Source
 
@@ -31,6 +34,18 @@ local Located = { __tostring = function(self) return self.message end }
 ---@param folder string
 ---@return string?
 local function within(path, folder) return path:sub(1, #folder) == folder and path:sub(#folder + 1) or nil end
+
+---The files below a real folder, in order, by their paths within it. Hidden ones are left out.
+---@param folder string
+---@return string[]
+function sources.namesIn(folder)
+  local top = mounts.asFolder(scenes.virtualPath(folder))
+  local names = storage.walk(top)
+  for index, path in ipairs(names) do
+    names[index] = path:sub(#top + 1)
+  end
+  return names
+end
 
 ---@param run ImportRun
 ---@param file string
@@ -47,6 +62,7 @@ function sources.new(run, file, name)
     shown = inner and run.shownBase .. inner or file,
     format = run:formatOf(file),
     warnings = 0,
+    told = {},
   }, Source)
 end
 
@@ -99,17 +115,19 @@ end
 ---@param format string
 ---@param ... any
 ---@return any never
-function Source:fail(place, format, ...) error(setmetatable({ message = self:describe(place, format, ...) }, Located)) end
+function Source:fail(place, format, ...)
+  local message = self:describe(place, format, ...)
+  error(setmetatable({ message = message }, Located))
+end
 
 ---@param place ImportPlace
 ---@param format string
 ---@param ... any
 function Source:warn(place, format, ...)
-  self.warnings = self.warnings + 1
-  if self.warnings <= MOST_WARNINGS then
-    notices.tell("warning", self:describe(place, format, ...))
-  elseif self.warnings == MOST_WARNINGS + 1 then
-    notices.tell("warning", self:describe(nil, "further warnings are not shown"))
+  local message = self.warnings <= MOST_WARNINGS and self:describe(place, format, ...)
+  if message and not self.told[message] then -- a file may be read more than once
+    self.told[message], self.warnings = true, self.warnings + 1
+    notices.tell("warning", self.warnings <= MOST_WARNINGS and message or self:describe(nil, "and more warnings"))
   end
 end
 
@@ -128,7 +146,11 @@ end
 
 ---@param fraction number Of this file.
 function Source:progress(fraction)
-  notices.tell("progress", "importing", ((self.run.done or 0) + fraction * 0.99) / #self.run.queue)
+  local run = self.run
+  if run.queue[run.done + 1] == self then
+    run.progress = math.max(run.progress, (run.done + fraction * 0.99) / #run.queue) -- the queue can grow
+    notices.tell("progress", "importing", run.progress)
+  end
 end
 
 ---The uid that this file gets if its format has none.

@@ -14,14 +14,17 @@ local SHEAR_TOLERANCE, NOISE = 1e-4, 2e-6
 function transforms.tidy(number)
   local short = (number * 1000 + 0.5) // 1 / 1000
   if math.abs(short - number) <= NOISE * math.abs(number) then
-    return short
+    return math.tointeger(short) or short
   end
   return tonumber(("%.7g"):format(number)) or number
 end
 
 ---@param part number Of a unit quaternion.
 ---@return number
-local function tidyPart(part) return (part * 1e7 + 0.5) // 1 / 1e7 end
+local function tidyPart(part)
+  local rounded = (part * 1e7 + 0.5) // 1 / 1e7
+  return math.tointeger(rounded) or rounded
+end
 
 local UNIT_AXES = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }
 

@@ -1,0 +1,199 @@
+-- The grammar of Godot's text files: sections, each a [heading] and its properties.
+
+local data = require("@tools::import.data")
+local grammar = require("@tools::import.grammar")
+local lpeg = require("@native::lpeg")
+
+local syntax = {}
+
+local P, R, S, V = lpeg.P, lpeg.R, lpeg.S, lpeg.V
+local C, Carg, Cc, Cp, Ct = lpeg.C, lpeg.Carg, lpeg.Cc, lpeg.Cp, lpeg.Ct
+local expected = grammar.expected
+
+local gap = (R("\1 ") ^ 1 + ";" * (1 - P("\n")) ^ 0) ^ 0
+local digit, hex = R("09"), R("09", "af", "AF")
+local wordCharacter = R("az", "AZ", "09") + "_"
+local word = (R("az", "AZ") + "_") * wordCharacter ^ 0
+
+---@param spelling string
+---@param value any
+---@return Pattern
+local function keyword(spelling, value) return spelling * -wordCharacter * Cc(value) end
+
+---@param mark string
+---@return Pattern
+local function need(mark) return gap * (mark + expected(('"%s"'):format(mark))) end
+
+local fraction, exponent = ("." * digit ^ 0) ^ -1, S("eE") * S("+-") ^ -1 * digit ^ 1
+local number = P("-") ^ -1 * digit * digit ^ -14 * fraction * -(digit + exponent) / tonumber -- cannot overflow
+  + P("-") ^ -1 * digit ^ 1 * fraction * exponent ^ -1 / data.numeral
+  + keyword("inf", data.number(math.huge))
+  + keyword("-inf", data.number(-math.huge))
+  + keyword("inf_neg", data.number(-math.huge))
+  + keyword("nan", data.number(0 / 0))
+  + keyword("-nan", data.number(0 / 0))
+
+---@param high string
+---@param low string?
+---@return string
+local function character(high, low)
+  local code = tonumber(high, 16)
+  return utf8.char(low and 0x10000 + (code - 0xD800 << 10) + tonumber(low, 16) - 0xDC00 or code)
+end
+
+local hex2 = hex * hex
+local escape = "\\u" * C(S("dD") * S("89abAB") * hex2) * "\\u" * C(S("dD") * S("cdefCDEF") * hex2) / character
+  + ("\\u" * C(hex2 * hex2) + "\\U" * C(hex2 * hex2 * hex2)) / character
+  + "\\" * S("uU") * expected("hexadecimal digits")
+  + "\\" * C(S("btnfr")) / { b = "\b", t = "\t", n = "\n", f = "\f", r = "\r" } / 1
+  + "\\" * C(1) / 1
+local plain = 1 - S('"\\')
+local bytes = '"' * C(plain ^ 0) * '"'
+  + '"' * lpeg.Cs((plain ^ 1 + escape) ^ 0) * '"'
+  + '"' * P(function(_, offset) return grammar.raise(offset - 1, "this string is never closed") end)
+
+---@param digits string
+---@return number[]
+local function htmlColor(digits)
+  local color = { 0, 0, 0, 1 }
+  local index = 0
+  for pair in (#digits <= 4 and digits:gsub(".", "%0%0") or digits):gmatch("..") do
+    index = index + 1
+    color[index] = tonumber(pair, 16) / 255
+  end
+  return color
+end
+
+---These have Diorama's own form, a list of so many numbers.
+local PLAIN_LISTS = { Vector2 = 2, Vector3 = 3, Color = 4 }
+---With one string for an argument, these keep it without a list.
+local OF_ONE_STRING = { NodePath = true, PackedByteArray = true }
+
+---@param name string
+---@param arguments any[]
+---@return any
+local function construct(name, arguments)
+  if PLAIN_LISTS[name] == #arguments then
+    return arguments
+  elseif #arguments == 1 and type(arguments[1]) == "string" and (OF_ONE_STRING[name] or name == "StringName") then
+    return name == "StringName" and arguments[1] or data.tagged(name, arguments[1])
+  end
+  return data.tagged(name, data.list(arguments))
+end
+
+---@alias GodotLinker fun(kind: string, arguments: any[], place: integer): any
+
+---@param linker GodotLinker
+---@param place integer
+---@param kind string
+---@param arguments any[]
+---@return any
+local function link(linker, place, kind, arguments) return linker(kind, arguments, place) end
+
+---@param name string
+---@param types any[]
+---@param content any
+---@return table
+local function typed(name, types, content) return { ["$" .. name] = content, of = types } end
+
+---@param class string
+---@param entries any[]
+---@return table
+local function object(class, entries) return { ["$Object"] = class, properties = data.map(entries) } end
+
+---Items with commas between them, and perhaps after, up to a closing mark.
+---@param opening Pattern
+---@param item Pattern
+---@param closing string
+---@return Pattern
+local function sequence(opening, item, closing)
+  local separator = gap * ("," + #P(closing) + expected(('"," or "%s"'):format(closing)))
+  return grammar.nested(P(opening), Ct((gap * -P(closing) * item * separator) ^ 0) * gap * closing)
+end
+
+local value = P({
+  "value",
+  value = number
+    + S("&@") ^ -1 * bytes / data.text
+    + keyword("true", true)
+    + keyword("false", false)
+    + keyword("null", data.null)
+    + keyword("nil", data.null)
+    + sequence("[", V("value"), "]") / data.list
+    + sequence("{", V("entry"), "}") / data.map
+    + "#" * C(hex2 * hex2 * hex2 * hex2 ^ -1 + hex2 * hex * hex ^ -1) / htmlColor
+    + V("link")
+    + "Object" * gap * "(" * gap * C(word) * gap * sequence(P(",") ^ -1, V("entry"), ")") / object
+    + C(P("Array") + "Dictionary") * gap * sequence("[", V("link") + C(word), "]") * V("content") / typed
+    + C(R("AZ") * wordCharacter ^ 0) * gap * V("arguments") / construct
+    + expected("a value"),
+  entry = V("value") * need(":") * gap * V("value"),
+  link = Carg(1) * Cp() * C((P("Ext") + "Sub") ^ -1 * "Resource") * gap * V("arguments") / link,
+  content = need("(") * gap * #(S("[{") + expected('"[" or "{"')) * V("value") * need(")"),
+  arguments = "(" * Ct(gap * number * (gap * "," * gap * number) ^ 0) * gap * ")" + sequence("(", V("value"), ")"),
+})
+
+local attribute = C(word) * need("=") * gap * (bytes + value)
+local heading = (Cp() * "[" + expected('a heading, such as "[gd_scene]"'))
+  * gap
+  * (C(word) + expected("the name of a section"))
+  * Ct((gap * attribute) ^ 0)
+  * gap
+  * ("]" + expected('an attribute or "]"'))
+
+local conflict = #P("<<<<<<< ") * expected("a property")
+local name = bytes + C((1 - R("\0 ") - S('[=;"')) * (1 - R("\0 ") - S('=;"')) ^ 0)
+local property = conflict + Cp() * name * S(" \t") ^ 0 * ("=" + expected('"="')) * gap * value
+local section = gap * heading * Ct((gap * property) ^ 0) * gap * Cp()
+local firstHeading = gap * heading
+
+---@class GodotSection
+---@field place integer
+---@field tag string
+---@field attributes table<string, any> Strings among them are as they stand, and may not be UTF-8.
+---@field properties table<string, any> By name, not yet escaped.
+
+---@param entries any[]
+---@return table<string, any>
+local function attributesOf(entries)
+  local attributes = {}
+  for index = 1, #entries, 2 do
+    attributes[entries[index]] = entries[index + 1]
+  end
+  return attributes
+end
+
+---The first heading alone.
+---@param source ImportSource
+---@return GodotSection
+function syntax.header(source)
+  local place, tag, entries = grammar.match(source, firstHeading, source:text(), 1, nil, function() return false end)
+  return { place = place, tag = tag, attributes = attributesOf(entries), properties = {} }
+end
+
+---Iterates over the sections. Each is read only when its turn comes, so that `linker`, which gives
+---the value of `ExtResource(...)` and the like, can know the earlier ones.
+---@param source ImportSource
+---@param linker GodotLinker
+---@return fun(): GodotSection?
+function syntax.sections(source, linker)
+  local text, offset = source:text(), 1
+  return function()
+    if offset > #text then
+      return nil
+    end
+    local place, tag, entries, listed
+    place, tag, entries, listed, offset = grammar.match(source, section, text, offset, nil, linker)
+    local properties = {}
+    for index = 1, #listed, 3 do
+      local key = listed[index + 1]
+      if properties[key] ~= nil then
+        source:warn(listed[index], "%s is set twice; as in the engine, this later value counts", key)
+      end
+      properties[key] = listed[index + 2]
+    end
+    return { place = place, tag = tag, attributes = attributesOf(entries), properties = properties }
+  end
+end
+
+return syntax
