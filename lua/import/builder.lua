@@ -6,7 +6,6 @@ local document = require("@builtin::assetTypes.scene.shared.document")
 local storage = require("@builtin::vfs.storage")
 local structure = require("@builtin::assetTypes.scene.shared.structure")
 local tables = require("@builtin::support.tables")
-local text = require("@builtin::support.text")
 local values = require("@native::values")
 local worlds = require("@native::world")
 local writing = require("@builtin::assetTypes.scene.shared.writing")
@@ -116,7 +115,7 @@ end
 
 ---@param source ImportSource
 ---@return table
-local function generatorOf(source) return { source = text.printable(source.name) } end
+local function generatorOf(source) return { source = data.name(source.name) } end
 
 ---@return boolean changed
 function Scene:write()
@@ -125,7 +124,7 @@ function Scene:write()
     builtins.fit(record)
     if record.name and not (type(record.name) == "string" and utf8.len(record.name)) then
       data.carry(record, "name", type(record.name) == "string" and data.text(record.name) or record.name)
-      record.name = type(record.name) == "string" and text.printable(record.name) or nil
+      record.name = type(record.name) == "string" and data.name(record.name) or nil
     end
   end
   local result <close> = document.around(worlds.new(), source.output)

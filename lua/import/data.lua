@@ -2,6 +2,7 @@
 -- starts with "_" here, and with one "$" only before "_", so every other "$name" is free for a tag.
 
 local files = require("@native::files")
+local printable = require("@builtin::support.text").printable
 local values = require("@native::values")
 
 local data = { null = values.null }
@@ -73,6 +74,16 @@ function data.text(bytes)
   end
   return data.tagged("bytes", (bytes:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end)))
 end
+
+---For a name or a path, which must be a string: bytes that are not UTF-8 are spelled like `\xE9`.
+---@param bytes string
+---@return string
+function data.name(bytes) return utf8.len(bytes) and bytes or printable(bytes) end
+
+---@param path string A virtual one.
+---@param uid string?
+---@return table
+function data.asset(path, uid) return { ["$asset"] = data.name(path), uid = uid } end
 
 ---An object, or `{"$pairs": [[key, value], ...]}` if a key is no string or stands twice.
 ---@param entries any[] Keys and values in turn, each already in this module's form.

@@ -2,11 +2,11 @@
 
 local data = require("@tools::import.data")
 local files = require("@native::files")
+local lfs = require("@native::folders")
 local mounts = require("@builtin::vfs.mounts")
 local notices = require("@builtin::support.notices")
 local scenes = require("@tools::cli.scenes")
 local storage = require("@builtin::vfs.storage")
-local text = require("@builtin::support.text")
 
 local sources = {}
 
@@ -179,16 +179,19 @@ end
 ---@return table
 function Source:asFile(uid)
   local path = mounts.virtualPath(self.file)
-  path = path and path:find("^/") and path or self.run.folder .. self.name
-  return { ["$asset"] = utf8.len(path) and path or text.printable(path), uid = uid }
+  if not path or not path:find("^/") then
+    path = self.run.folder .. self.name
+    if lfs.attributes(self.file, "mode") == "file" and not storage.kind(path) then
+      self.run.summary.leftBehind[self.name] = true
+    end
+  end
+  return data.asset(path, uid)
 end
 
 ---A reference to what the file is imported as. Call `include` too, if the file exists.
 ---@param uid string?
 ---@return table
-function Source:asImported(uid)
-  return { ["$asset"] = utf8.len(self.output) and self.output or text.printable(self.output), uid = uid }
-end
+function Source:asImported(uid) return data.asset(self.output, uid) end
 
 ---Has the file imported too, even if it is not among those that the user named.
 function Source:include() self.run:include(self) end

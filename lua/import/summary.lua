@@ -16,13 +16,14 @@ local WIDTH = 100
 ---@field mapped table<string, integer>
 ---@field carried table<string, integer>
 ---@field passedOver table<string, integer> By suffix.
+---@field leftBehind table<string, true> Files that references lead to, and that only the source has.
 local Summary = {}
 Summary.__index = Summary
 
 ---@return ImportSummary
 function summaries.new()
-  local empty = { scenes = 0, dataFiles = 0, unchanged = 0, failed = 0, mapped = {}, carried = {}, passedOver = {} }
-  return setmetatable(empty, Summary)
+  local counts = { scenes = 0, dataFiles = 0, unchanged = 0, failed = 0 }
+  return setmetatable(tables.merged(counts, { mapped = {}, carried = {}, passedOver = {}, leftBehind = {} }), Summary)
 end
 
 ---@param tally table<string, integer>
@@ -105,6 +106,11 @@ function Summary:describe(folder)
   list(lines, "mapped", self.mapped)
   list(lines, "carried as data", self.carried)
   list(lines, "not imported", self.passedOver)
+  local leftBehind = tables.sortedKeys(self.leftBehind)
+  if leftBehind[1] then
+    local form = "referred to but not copied: %s, such as %s; references expect them at those paths in %s"
+    lines[#lines + 1] = form:format(text.count(#leftBehind, "file"), text.printable(leftBehind[1]), folder)
+  end
   return table.concat(lines, "\n")
 end
 

@@ -6,7 +6,6 @@ local data = require("@tools::import.data")
 local files = require("@tools::import.godot.files")
 local optics = require("@tools::import.godot.optics")
 local tables = require("@builtin::support.tables")
-local text = require("@builtin::support.text")
 local trees = require("@tools::import.godot.tree")
 
 local NODES_PER_PROGRESS = 1000
@@ -114,7 +113,7 @@ local function endOf(tree, section, side)
   local node = tree:named(section, side, side .. "_uid_path")
   if not node then
     tree.file.source:warn(section.place, 'there is no node "%s"; the connection is kept', section.attributes[side])
-    return text.printable(tostring(section.attributes[side])), false
+    return data.name(tostring(section.attributes[side])), false
   end
   return node.id, not node.unknown
 end
@@ -126,7 +125,7 @@ local function addConnections(scene, tree)
   for _, section in ipairs(file.connections) do
     local signal, method = files.required(file, section, "signal"), files.required(file, section, "method")
     local from, to = endOf(tree, section, "from"), endOf(tree, section, "to")
-    local connection = scene:connect(from, text.printable(signal), to, text.printable(method))
+    local connection = scene:connect(from, data.name(signal), to, data.name(method))
     for name, value in pairs(section.attributes) do
       if not CONNECTION_ATTRIBUTES[name] then
         connection[data.key(name)] = type(value) == "string" and data.text(value) or value

@@ -10,7 +10,6 @@ local reading = require("@tools::import.godot.reading")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local solids = require("@tools::import.godot.solids")
 local tables = require("@builtin::support.tables")
-local text = require("@builtin::support.text")
 
 local content = {}
 
@@ -64,7 +63,7 @@ end
 ---@param file GodotFile
 ---@param type string
 ---@return string
-function content.typeName(file, type) return file.engine .. "." .. text.printable(type) end
+function content.typeName(file, type) return file.engine .. "." .. data.name(type) end
 
 ---@param node GodotNode
 ---@return string

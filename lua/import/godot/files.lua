@@ -4,7 +4,6 @@ local data = require("@tools::import.data")
 local projects = require("@tools::import.godot.projects")
 local syntax = require("@tools::import.godot.syntax")
 local tables = require("@builtin::support.tables")
-local text = require("@builtin::support.text")
 
 local files = {}
 
@@ -44,10 +43,7 @@ local links = setmetatable({}, { __mode = "k" })
 
 ---@param name string|number Of a property or the like.
 ---@return string
-function files.key(name)
-  name = tostring(name)
-  return data.key(utf8.len(name) and name or text.printable(name))
-end
+function files.key(name) return data.key(data.name(tostring(name))) end
 
 ---@param properties table<string, any>
 ---@return table<string, any>
@@ -249,7 +245,10 @@ end
 ---The real path of the file that a reference leads to.
 ---@param reference any
 ---@return string?
-function files.pathOf(reference) return links[reference] and links[reference].target and links[reference].target.file end
+function files.pathOf(reference)
+  local target = links[reference] and links[reference].target
+  return target and target.file
+end
 
 ---The resource that a value refers to, in whichever file it is.
 ---@param reference any

@@ -106,7 +106,10 @@ local SUBTRACTION = 2
 ---@param properties table<string, any>
 ---@param file GodotFile
 ---@return table?
-local function shapeOf(type, properties, file) return SHAPES[type] and SHAPES[type](properties, file.legacy and 2 or 1) end
+local function shapeOf(type, properties, file)
+  local shape = SHAPES[type]
+  return shape and shape(properties, file.legacy and 2 or 1)
+end
 
 ---@param ... any References, of which the first that is set counts.
 ---@return table?

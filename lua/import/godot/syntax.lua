@@ -107,8 +107,9 @@ local function object(class, entries) return { ["$Object"] = class, properties =
 ---@param closing string
 ---@return Pattern
 local function sequence(opening, item, closing)
-  local separator = gap * ("," + #P(closing) + expected(('"," or "%s"'):format(closing)))
-  return grammar.nested(P(opening), Ct((gap * -P(closing) * item * separator) ^ 0) * gap * closing)
+  local nextItem = -P(closing) * item * gap
+  local items = (nextItem * ("," * gap * nextItem) ^ 0 * ("," * gap) ^ -1) ^ -1
+  return grammar.nested(P(opening), gap * Ct(items) * (closing + expected(('"," or "%s"'):format(closing))))
 end
 
 local value = P({
@@ -143,7 +144,7 @@ local heading = (Cp() * "[" + expected('a heading, such as "[gd_scene]"'))
 
 local conflict = #P("<<<<<<< ") * expected("a property")
 local name = bytes + C((1 - R("\0 ") - S('[=;"')) * (1 - R("\0 ") - S('=;"')) ^ 0)
-local property = conflict + Cp() * name * S(" \t") ^ 0 * ("=" + expected('"="')) * gap * value
+local property = conflict ^ -1 * Cp() * name * S(" \t") ^ 0 * ("=" + expected('"="')) * gap * value
 local section = gap * heading * Ct((gap * property) ^ 0) * gap * Cp()
 local firstHeading = gap * heading
 

@@ -5,9 +5,9 @@
 -- model, or has no such node, the stand-in has no base and is `unknown`.
 
 local builder = require("@tools::import.builder")
+local data = require("@tools::import.data")
 local files = require("@tools::import.godot.files")
 local tables = require("@builtin::support.tables")
-local text = require("@builtin::support.text")
 
 local trees = {}
 
@@ -80,7 +80,7 @@ local function childOf(node, name, invent)
   end
   child = node.base and standIn(instance, childOf(node.base, name))
   if not child and invent then
-    local id = node.id .. "/" .. text.printable(name)
+    local id = node.id .. "/" .. data.name(name)
     child = { id = id, name = name, parent = node, file = node.file, instance = instance, unknown = true, rank = 0 }
   end
   if child then
