@@ -8,10 +8,13 @@ typedef struct renaming renaming;
 
 struct renaming {
   dio_store *store;
-  dio_value (*rename)(const renaming *self, dio_value id); /* returns an owned id */
-  dio_value ids;                                           /* an object from old id to new */
-  dio_value old_root, new_root;                            /* for a graft */
-  dio_world *world;                                        /* for a duplicate, with */
+  /* Both return an owned string. */
+  dio_value (*rename)(const renaming *self, dio_value id);
+  dio_value (*rename_resource)(const renaming *self, dio_value name);
+  dio_value listed;             /* an object from old to new */
+  dio_value resources;          /* those of the scene; for a graft, those of the prefab */
+  dio_value old_root, new_root; /* for a graft */
+  dio_world *world;             /* for a duplicate, with */
   dio_slot root;
   struct copied {
     dio_slot original, copy;
@@ -19,26 +22,38 @@ struct renaming {
   size_t copy_count;
 };
 
+static dio_value member_named(const dio_store *store, dio_value object, const char *name,
+                              size_t length) {
+  return object ? dio_object_get(object, dio_key_find(store, name, length)) : DIO_NONE;
+}
+
+static dio_value resources_in(const dio_world *world, dio_slot slot, dio_field field) {
+  static const char key[] = "resources";
+  return member_named(world->store, dio_field_of(world, slot, field), key, sizeof key - 1);
+}
+
+/* `head`, a slash, and what follows the slash at `cut` in `id`. */
+static dio_value with_head(dio_value head, dio_value id, const char *cut) {
+  dio_value tail = dio_string(cut + 1, (size_t)(dio_bytes(id) + dio_count(id) - cut) - 1);
+  dio_value joined = tail ? dio_string_join(head, tail) : DIO_NONE;
+  dio_release(tail);
+  return joined;
+}
+
 /* Tries the whole id and then each shorter run of its segments. */
 static dio_value rename_by_prefix(const renaming *self, dio_value id,
                                   dio_value (*look_up)(const renaming *, const char *, size_t)) {
   const char *bytes = dio_bytes(id), *end = bytes + dio_count(id);
   for (const char *cut = end; cut; cut = memrchr(bytes, '/', (size_t)(cut - bytes))) {
     dio_value head = look_up(self, bytes, (size_t)(cut - bytes));
-    if (!head)
-      continue;
-    if (cut == end)
-      return dio_retain(head);
-    dio_value tail = dio_string(cut + 1, (size_t)(end - cut) - 1);
-    dio_value joined = tail ? dio_string_join(head, tail) : DIO_NONE;
-    dio_release(tail);
-    return joined;
+    if (head)
+      return cut == end ? dio_retain(head) : with_head(head, id, cut);
   }
   return dio_retain(id);
 }
 
 static dio_value listed_id(const renaming *self, const char *id, size_t length) {
-  dio_value renamed = dio_object_get(self->ids, dio_key_find(self->store, id, length));
+  dio_value renamed = member_named(self->store, self->listed, id, length);
   return dio_is_string(renamed) ? renamed : DIO_NONE;
 }
 
@@ -69,21 +84,61 @@ static dio_value rename_grafted(const renaming *self, dio_value id) {
   return dio_bytes(id)[0] == '@' ? dio_retain(id) : dio_string_join(self->new_root, id);
 }
 
+static bool is_known_resource(const renaming *self, dio_value name) {
+  return member_named(self->store, self->resources, dio_bytes(name), dio_count(name)) != DIO_NONE;
+}
+
+static dio_value resource_grafted(const renaming *self, dio_value name) {
+  return is_known_resource(self, name) ? dio_string_join(self->new_root, name) : dio_retain(name);
+}
+
+static dio_value resource_following_id(const renaming *self, dio_value name) {
+  const char *cut = memrchr(dio_bytes(name), '/', dio_count(name));
+  if (!cut || is_known_resource(self, name))
+    return dio_retain(name);
+  dio_value id = dio_string(dio_bytes(name), (size_t)(cut - dio_bytes(name)));
+  dio_value head = id ? self->rename(self, id) : DIO_NONE;
+  dio_value renamed = !head ? DIO_NONE : head == id ? dio_retain(name) : with_head(head, name, cut);
+  dio_release(head);
+  dio_release(id);
+  return renamed;
+}
+
+static dio_value resource_listed(const renaming *self, dio_value name) {
+  dio_value renamed = listed_id(self, dio_bytes(name), dio_count(name));
+  return dio_retain(renamed ? renamed : name);
+}
+
+static dio_value unchanged(const renaming *self, dio_value id) {
+  (void)self;
+  return dio_retain(id);
+}
+
+/* `reference` with `target`, which it takes, for what it leads to. */
+static dio_value retargeted(dio_value reference, dio_value target) {
+  dio_member only = dio_members(reference)[0];
+  if (target == only.value) {
+    dio_release(target);
+    return dio_retain(reference);
+  }
+  return target ? dio_object(&(dio_member){dio_retain(only.key), target}, 1) : DIO_NONE;
+}
+
 static bool rename_content(void *context, dio_value key, size_t position, dio_value value,
                            dio_value *result) {
   (void)key, (void)position;
   const renaming *self = context;
-  dio_value id = dio_referenced_id(self->store, value);
-  if (id) {
-    dio_value renamed = self->rename(self, id);
-    *result = renamed == id ? dio_retain(value)
-              : renamed     ? dio_entity_reference(self->store, renamed)
-                            : DIO_NONE;
-    dio_release(renamed);
-  } else {
-    *result = dio_holds_marks(value) ? dio_container_map(value, rename_content, context)
-                                     : dio_retain(value);
-  }
+  const dio_value *known = self->store->key;
+  bool refers = dio_holds_marks(value) && dio_is_reference(self->store, value);
+  dio_member first = refers ? dio_members(value)[0] : (dio_member){0};
+  if (first.key == known[DIO_KEY_ENTITY_REFERENCE])
+    *result = retargeted(value, self->rename(self, first.value));
+  else if (first.key == known[DIO_KEY_RESOURCE_REFERENCE])
+    *result = retargeted(value, self->rename_resource(self, first.value));
+  else if (!refers && dio_holds_marks(value))
+    *result = dio_container_map(value, rename_content, context);
+  else
+    *result = dio_retain(value);
   return *result != DIO_NONE;
 }
 
@@ -111,27 +166,49 @@ static bool rename_fields(const renaming *self, dio_world *world, dio_slot slot,
   return true;
 }
 
+static renaming by_listed_ids(dio_store *store, dio_value ids) {
+  return (renaming){.store = store,
+                    .rename = rename_listed,
+                    .rename_resource = resource_following_id,
+                    .listed = ids};
+}
+
 dio_value dio_rename_references(dio_store *store, dio_value value, dio_value ids) {
-  renaming self = {.store = store, .rename = rename_listed, .ids = ids};
+  renaming self = by_listed_ids(store, ids);
   dio_value result = DIO_NONE;
   rename_content(&self, DIO_NONE, 0, value, &result);
   return result;
 }
 
-bool dio_world_rename(dio_world *world, dio_value ids) {
-  renaming self = {.store = world->store, .rename = rename_listed, .ids = ids};
-  dio_index_drop(world);
+static bool rename_world(const renaming *self, dio_world *world) {
   for (dio_slot slot = 0; slot < world->slots; slot++) {
     dio_value id = dio_field_of(world, slot, DIO_ID);
-    dio_value renamed = id ? rename_listed(&self, id) : DIO_NONE;
+    dio_value renamed = id ? self->rename(self, id) : DIO_NONE;
     if (renamed == id)
       dio_release(renamed);
     else if (!renamed || !dio_world_put(world, slot, DIO_ID, NULL, 0, renamed))
       return false;
-    if (!rename_fields(&self, world, slot, dio_node_at(world, slot)->record))
+    if (!rename_fields(self, world, slot, dio_node_at(world, slot)->record))
       return false;
   }
   return true;
+}
+
+bool dio_world_rename(dio_world *world, dio_value ids) {
+  renaming self = by_listed_ids(world->store, ids);
+  self.resources = dio_retain(resources_in(world, DIO_ROOT, DIO_EXTRA));
+  dio_index_drop(world); /* on the way, two entities may have one id */
+  bool done = rename_world(&self, world);
+  dio_release(self.resources);
+  return done;
+}
+
+bool dio_world_rename_resources(dio_world *world, dio_value names) {
+  renaming self = {.store = world->store,
+                   .rename = unchanged,
+                   .rename_resource = resource_listed,
+                   .listed = names};
+  return rename_world(&self, world);
 }
 
 /* The copy under which the copy of the entity at `depth` goes, given the latest copy. `offset` is
@@ -158,16 +235,19 @@ bool dio_entity_graft(dio_world *world, dio_slot instance, const dio_world *pref
   dio_slot root = dio_node_at(prefab, DIO_ROOT)->first;
   renaming self = {.store = world->store,
                    .rename = rename_grafted,
+                   .rename_resource = resource_grafted,
+                   .resources = resources_in(prefab, root, DIO_NOTES),
                    .old_root = dio_field_of(prefab, root, DIO_ID),
                    .new_root = dio_field_of(world, instance, DIO_ID)};
   dio_node *node = dio_node_edit(world, instance);
   if (!node)
     return dio_out_of_memory(error);
   dio_record inherited = {0};
-  for (const dio_field *field = (dio_field[]){DIO_COMPONENTS, DIO_ATTRIBUTES, DIO_NOTES, DIO_ID};
-       *field != DIO_ID; field++) {
-    inherited.field[*field] = dio_field_of(prefab, root, *field);
-    dio_assign(&node->record.field[*field], dio_retain(inherited.field[*field]));
+  for (dio_field field = DIO_COMPONENTS; field < DIO_FIELD_COUNT; field++) {
+    if (field == DIO_EXTRA)
+      continue;
+    inherited.field[field] = dio_field_of(prefab, root, field);
+    dio_assign(&node->record.field[field], dio_retain(inherited.field[field]));
   }
   if (!rename_fields(&self, world, instance, inherited))
     return dio_out_of_memory(error);
@@ -228,7 +308,12 @@ static bool copy_subtree(renaming *self, uint8_t skipped, dio_error *error) {
 }
 
 dio_slot dio_entity_duplicate(dio_world *world, dio_slot slot, uint8_t skipped, dio_error *error) {
-  renaming self = {.store = world->store, .rename = rename_copied, .world = world, .root = slot};
+  renaming self = {.store = world->store,
+                   .rename = rename_copied,
+                   .rename_resource = resource_following_id,
+                   .resources = resources_in(world, DIO_ROOT, DIO_EXTRA),
+                   .world = world,
+                   .root = slot};
   size_t capacity = 0;
   dio_slot at = slot;
   do {

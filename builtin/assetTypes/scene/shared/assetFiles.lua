@@ -5,56 +5,102 @@ local storage = require("@builtin::vfs.storage")
 
 local assetFiles = {}
 
+local FORMATS_WITH_UID = { scene = true, asset = true }
+
+---@param path string
+---@return boolean
+function assetFiles.isJson(path) return path:lower():find("%.json$") ~= nil end
+
+---The uid of a scene, a prefab or a data file. Other JSON has none, whatever its keys are called.
 ---@param path string
 ---@return string?
 function assetFiles.uidOf(path)
-  local text <close> = path:find("%.json$") and storage.open(path) or nil
-  local content = text and text:string()
-  if not text or not content or not content:find('"uid"', 1, true) then
-    return nil
-  end
-  local canonical = content:match('^{\n  "format": "%a+",\n  "version": %d+,\n  "uid": "([^"\\]*)"')
-  local decoded = not canonical and text:decode(true)
-  return canonical or type(decoded) == "table" and type(decoded.uid) == "string" and decoded.uid or nil
-end
-
----The project's files by uid, as they are on disk now.
----@return table<string, string[]>
-function assetFiles.index()
-  local byUid = {}
-  for _, path in ipairs(storage.walk("/")) do
-    local uid = assetFiles.uidOf(path)
-    if uid then
-      byUid[uid] = byUid[uid] or {}
-      table.insert(byUid[uid], path)
+  local text <close> = assetFiles.isJson(path) and storage.open(path) or nil
+  local content = text and text:string() or ""
+  local format, uid = content:match('^{\n  "format": "(%a+)",\n  "version": %d+,\n  "uid": "([^"\\]*)"')
+  if text and not uid and content:find('"uid"', 1, true) then
+    local decoded = text:decode(true)
+    if type(decoded) == "table" then
+      format, uid = decoded.format, decoded.uid
     end
   end
-  return byUid
+  return FORMATS_WITH_UID[format] and type(uid) == "string" and uid or nil
 end
 
----@class AssetSearch Shared by look-ups that belong together, so the project is walked once.
+---@class AssetSearch Shared by look-ups that belong together, so that each file is read once.
 ---@field byUid table<string, string[]>?
+---@field places table<string, AssetPlace>?
+
+---The project's files by uid.
+---@param search AssetSearch
+---@return table<string, string[]>
+function assetFiles.index(search)
+  if not search.byUid then
+    local byUid = {}
+    for _, path in ipairs(storage.walk("/")) do
+      local uid = assetFiles.uidOf(path)
+      if uid then
+        byUid[uid] = byUid[uid] or {}
+        table.insert(byUid[uid], path)
+      end
+    end
+    search.byUid = byUid
+  end
+  return search.byUid
+end
+
+---@class AssetPlace
+---@field named string? The reference's own path, normalized; nil if it is no valid path.
+---@field path string? The file that it means; nil if there is none.
+---@field rivals string[]? The files that share its uid, if that leaves the choice open.
+
+---@param path string
+---@return string? normalized
+---@return boolean exists
+local function lookAt(path)
+  local valid, normalized = pcall(mounts.normalize, path)
+  if not valid then
+    return nil, false
+  end
+  return normalized, select(2, pcall(storage.kind, normalized)) == "file"
+end
+
+---The uid decides, unless no file has it.
+---@param path string
+---@param uid string?
+---@param search AssetSearch
+---@return AssetPlace
+local function locate(path, uid, search)
+  local named, exists = lookAt(path)
+  local place = { named = named, path = exists and named or nil }
+  if not uid or place.path and assetFiles.uidOf(place.path) == uid then
+    return place
+  end
+  local holders = assetFiles.index(search)[uid] or {}
+  if #holders > 1 then
+    return { named = named, rivals = holders }
+  end
+  place.path = holders[1] or place.path
+  return place
+end
 
 ---@param path string
 ---@param uid string?
 ---@param search AssetSearch
----@return string? path Nil if there is no such file.
----@return string[]? rivals The files that share the uid, if that leaves the choice open.
+---@return AssetPlace
 function assetFiles.resolve(path, uid, search)
-  local valid, exists = pcall(function()
-    path = mounts.normalize(path)
-    return storage.kind(path) == "file"
-  end)
-  exists = valid and exists
-  if not uid or exists and (assetFiles.uidOf(path) or uid) == uid then
-    return exists and path or nil
-  end
-  search.byUid = search.byUid or assetFiles.index()
-  local holders = search.byUid[uid] or {}
-  if #holders > 1 then
-    return nil, holders
-  end
-  return holders[1] or exists and path or nil
+  local key = uid and path .. "\0" .. uid or path
+  search.places = search.places or {}
+  search.places[key] = search.places[key] or locate(path, uid, search)
+  return search.places[key]
+end
+
+---Why a reference leads to no file, to follow its path in a message.
+---@param place AssetPlace
+---@return string
+function assetFiles.absence(place)
+  return place.rivals and ("has moved, and %s share its uid"):format(table.concat(place.rivals, " and "))
+    or "does not exist"
 end
 
 return assetFiles

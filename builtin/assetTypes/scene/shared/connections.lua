@@ -1,11 +1,19 @@
 -- Signal connections. A file lists them at its top; a world keeps each in the notes of the entity
--- it comes from, so that it is copied, instantiated and destroyed with that entity.
+-- it comes from, so that it is copied, instantiated and destroyed with that entity. The scene's
+-- own are under "connections" there, and those that a prefab supplies under "inherited".
 
 local native = require("@native::entity")
+local references = require("@builtin::assetTypes.scene.shared.references")
 local tables = require("@builtin::support.tables")
 local values = require("@native::values")
 
+local idOf = references.entityId
+
 local connections = {}
+
+---Calls a method of the target's Script. Play mode sets it; without it, no Script runs.
+---@type fun(target: Entity, method: string, ...: any)?
+connections.deliver = nil
 
 ---@class Connection
 ---@field from table? An entity reference; only in a file.
@@ -13,47 +21,111 @@ local connections = {}
 ---@field to table An entity reference.
 ---@field method string
 
----@param reference any
----@return string?
-local function idOf(reference)
-  return type(reference) == "table" and type(reference["$entity"]) == "string" and reference["$entity"] or nil
+---@param e Entity
+---@param note "connections"|"inherited"
+---@return Connection[]
+function connections.of(e, note) return native.get(e, "notes", note) or {} end
+
+---@param e Entity
+---@param note "connections"|"inherited"
+---@param more Connection[]
+function connections.append(e, note, more)
+  if more[1] then
+    local all = connections.of(e, note)
+    native.put(e, table.move(more, 1, #more, #all + 1, all), "notes", note)
+  end
 end
 
----Hands the file's connections to their entities. Those that have none stay with the document.
+---@param connection any
+---@return boolean
+local function isWellFormed(connection)
+  return type(connection) == "table"
+    and idOf(connection.from) ~= nil
+    and idOf(connection.to) ~= nil
+    and type(connection.signal) == "string"
+    and type(connection.method) == "string"
+end
+
+local MALFORMED = 'a connection needs "from" and "to" as {"$entity": id}, and "signal" and "method" as strings'
+
+---Hands the document's connections to their entities. Those that have none stay with the document.
 ---@param document Document
 function connections.distribute(document)
-  local root = document.world:root()
-  local listed = native.get(root, "extra", "connections")
+  local world = document.world
+  local listed = native.get(world:root(), "extra", "connections")
   if not listed then
     return
   end
-  local bySource, homeless = {}, {}
+  local bySource, homeless, absentTargets = {}, {}, {}
   for index, connection in ipairs(listed) do
-    local fields = type(connection) == "table" and connection or {}
-    local from, to = idOf(fields.from), idOf(fields.to)
-    local source = from and document.world:byId(from)
-    if not (from and to and type(fields.signal) == "string" and type(fields.method) == "string") then
-      local message = 'a connection needs "from" and "to" as {"$entity": id}, and "signal" and "method" as strings'
-      document:report("error", "connection", { "connections", index }, message)
-      table.insert(homeless, connection)
-    elseif not source or not document.world:byId(to) then
-      local message = ('this connection names the entity "%s", which does not exist'):format(source and to or from)
-      document:report("warning", "reference", { "connections", index }, message)
-      table.insert(homeless, connection)
+    local source
+    if isWellFormed(connection) then
+      for _, side in ipairs({ "from", "to" }) do
+        local id = connection[side]["$entity"]
+        if not world:byId(id) then
+          local message = ('this connection names the entity "%s", which does not exist'):format(id)
+          document:report("warning", "reference", { "connections", index, side }, message)
+          table.insert(absentTargets, id)
+        end
+      end
+      source = world:byId(connection.from["$entity"])
     else
+      document:report("error", "connection", { "connections", index }, MALFORMED)
+    end
+    if source then
       connection.from = nil
       bySource[source] = bySource[source] or {}
-      table.insert(bySource[source], connection)
     end
+    table.insert(bySource[source] or homeless, connection)
   end
   for source, own in pairs(bySource) do
-    native.put(source, own, "notes", "connections")
+    connections.append(source, "connections", own)
   end
-  native.put(root, tables.unlessEmpty(homeless), "extra", "connections")
+  native.put(world:root(), tables.unlessEmpty(homeless), "extra", "connections")
+  references.keepUnresolved(world, absentTargets)
 end
 
----The connections to save, ordered by the id they come from. One with an end that is not saved is
----left out.
+---The scene's own connections from an entity, as a file lists them.
+---@param e Entity
+---@return Connection[]
+function connections.listed(e)
+  local own = connections.of(e, "connections")
+  for _, connection in ipairs(own) do
+    connection.from = { ["$entity"] = e.id }
+  end
+  return own
+end
+
+---Hands the scene's own connections back to the document, from entities that are about to go and
+---may return. `distribute` brings them home then.
+---@param world World
+---@param entities Entity[]
+function connections.park(world, entities)
+  local parked = native.get(world:root(), "extra", "connections") or {}
+  for _, e in ipairs(entities) do
+    local own = connections.listed(e)
+    table.move(own, 1, #own, #parked + 1, parked)
+  end
+  native.put(world:root(), tables.unlessEmpty(parked), "extra", "connections")
+end
+
+---The connections in a file's order: by the id they come from, and otherwise as given.
+---@param list Connection[]
+---@return Connection[]? sorted Nil for none.
+function connections.sorted(list)
+  local bySource, sorted = {}, {}
+  for _, connection in ipairs(list) do
+    local from = type(connection) == "table" and idOf(connection.from) or ""
+    bySource[from] = bySource[from] or {}
+    table.insert(bySource[from], connection)
+  end
+  for _, from in ipairs(tables.sortedKeys(bySource)) do
+    table.move(bySource[from], 1, #bySource[from], #sorted + 1, sorted)
+  end
+  return tables.unlessEmpty(setmetatable(sorted, values.arrayClass))
+end
+
+---The connections to save. One with an end that is not saved is left out.
 ---@param world World
 ---@param isSaved fun(e: Entity): boolean
 ---@param warn fun(message: string)
@@ -61,27 +133,18 @@ end
 function connections.gather(world, isSaved, warn)
   local all = native.get(world:root(), "extra", "connections") or {}
   for _, source in ipairs(world:findAll({ note = "connections" })) do
-    for _, connection in ipairs(isSaved(source) and native.get(source, "notes", "connections") or {}) do
-      local target = world:byId(connection.to["$entity"])
-      if target and isSaved(target) then
-        all[#all + 1] = tables.merged(connection, { from = { ["$entity"] = source.id } })
+    for _, connection in ipairs(isSaved(source) and connections.listed(source) or {}) do
+      local id = connection.to["$entity"]
+      local target = world:byId(id)
+      if target and isSaved(target) or not target and references.isKept(world, id) then
+        table.insert(all, connection)
       else
-        warn(
-          ('%s: its connection of "%s" is left out, because the target is not saved'):format(source, connection.signal)
-        )
+        local reason = target and ("%s is temporary"):format(target) or "its target no longer exists"
+        warn(('%s: its connection of "%s" is not saved, because %s'):format(source, connection.signal, reason))
       end
     end
   end
-  local keys = {}
-  for index, connection in ipairs(all) do
-    local from = type(connection) == "table" and idOf(connection.from) or ""
-    keys[index] = { from = from, index = index, connection = connection }
-  end
-  table.sort(keys, function(a, b) return a.from < b.from or a.from == b.from and a.index < b.index end)
-  for index, key in ipairs(keys) do
-    all[index] = key.connection
-  end
-  return tables.unlessEmpty(setmetatable(all, values.arrayClass))
+  return connections.sorted(all)
 end
 
 return connections

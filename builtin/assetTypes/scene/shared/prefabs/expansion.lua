@@ -1,20 +1,19 @@
 -- Expands prefab instances in a world whose components are in their saved form.
---
--- A template is a prefab with its own instances expanded. Each of its entities notes its record as
--- "base", and as "sources" the files that had a say in it; instances share both.
 
 local connections = require("@builtin::assetTypes.scene.shared.connections")
+local grafting = require("@builtin::assetTypes.scene.shared.prefabs.grafting")
 local migration = require("@builtin::assetTypes.scene.shared.prefabs.migration")
 local native = require("@native::entity")
+local notices = require("@builtin::support.notices")
 local overrides = require("@builtin::assetTypes.scene.shared.prefabs.overrides")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
-local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local sources = require("@builtin::assetTypes.scene.shared.prefabs.sources")
-local tables = require("@builtin::support.tables")
+local template = require("@builtin::assetTypes.scene.shared.prefabs.template")
 local versions = require("@builtin::assetTypes.scene.shared.definitions.versions")
 
 local ROOT_KEY = ownership.ROOT_KEY
+local PROGRESS_STEP = 8192
 
 local expansion = {}
 
@@ -74,62 +73,46 @@ function expansion.migrate(scene)
   end
 end
 
----@param prefab Document
-local function noteBases(prefab)
-  for _, e in ipairs(prefab.world:findAll()) do
-    local nested = native.flags(e) & (native.OWNED | native.INSTANCE) ~= 0
-    local root, key = ownership.instanceOf(e)
-    local override = nested and native.get(root, "extra", "overrides", key) or nil
-    local notes = native.get(e, "notes") or {}
-    notes.sources = notes.sources or {}
-    notes.sources[#notes.sources + 1] = (override or not nested) and { file = prefab.path, override = override } or nil
-    notes.inherited = tables.unlessEmpty(tables.appended(notes.inherited or {}, table.unpack(notes.connections or {})))
-    notes.base, notes.connections = native.record(e), nil
-    notes.base = {
-      name = e.name,
-      transform = notes.base.transform,
-      components = notes.base.components,
-      attributes = notes.base.attributes,
-    }
-    native.put(e, notes, "notes")
-  end
-end
-
+---The expanded prefab; nil if it cannot be expanded.
 ---@param source PrefabSource
 ---@param scene Document The first to use it, which gets its problems.
 ---@return World?
 local function templateOf(source, scene)
   local prefab = source.document
-  if not source.original then
-    source.original = prefab.world:snapshot()
-    expansion.contextOf(prefab, expansion.contextOf(scene))
-    registries.assign(prefab.world, registries.of(scene.world))
-    expansion.migrate(prefab)
-    expansion.expand(prefab, prefab.world:findAll({ extra = "prefab" }))
+  if source.original then
+    return source.template
+  end
+  source.original = prefab.world:snapshot()
+  expansion.contextOf(prefab, expansion.contextOf(scene))
+  registries.assign(prefab.world, registries.of(scene.world))
+  expansion.migrate(prefab)
+  expansion.expand(prefab, prefab.world:findAll({ extra = "prefab" }))
+  if not prefab:isBroken() then
     expansion.attachWaiting(prefab)
     connections.distribute(prefab)
-    noteBases(prefab)
-    source.template = not prefab:isBroken() and prefab.world or nil
-    local problems = prefab:locatedProblems()
-    table.move(problems, 1, #problems, #scene.problems + 1, scene.problems)
+    template.annotate(source)
+    source.template = prefab.world
   end
+  local problems = prefab:locatedProblems()
+  table.move(problems, 1, #problems, #scene.problems + 1, scene.problems)
   return source.template
 end
+
+local IRRECONCILABLE =
+  "its prefab holds %s at version %d, and this scene at version %d; no definition here can reconcile them"
 
 ---Values that no definition could migrate keep their version, in the scene too.
 ---@param scene Document
 ---@param e Entity
----@param template World
-local function adoptVersions(scene, e, template)
-  local world, ours, used = scene.world, versions.recorded(scene.world), nil
-  local definitions = registries.of(world).definitions
-  for name, version in pairs(versions.recorded(template)) do
+---@param prefabWorld World
+local function adoptVersions(scene, e, prefabWorld)
+  local world, used = scene.world, nil
+  local ours, definitions = versions.recorded(world), registries.of(world).definitions
+  for name, version in pairs(versions.recorded(prefabWorld)) do
     if version ~= ours[name] and version > (definitions[name] and definitions[name].version or 1) then
       used = used or world:componentTypes()
       if used[name] then
-        local form =
-          "its prefab holds %s at version %d, and this scene at version %d; no definition here can reconcile them"
-        scene:reportOn("warning", "definition", e, { "prefab" }, form:format(name, version, ours[name] or 1))
+        scene:reportOn("warning", "definition", e, { "prefab" }, IRRECONCILABLE:format(name, version, ours[name] or 1))
       else
         versions.record(world, name, version)
       end
@@ -137,110 +120,101 @@ local function adoptVersions(scene, e, template)
   end
 end
 
+---@class PrefabUse A file that some entities name as their prefab.
+---@field first Entity
+---@field place AssetPlace
+---@field source PrefabSource?
+
+---Readies a scene for instances of a prefab. Its notes list the files that it has used.
 ---@param scene Document
----@param root Entity
----@param all any
----@param expanded boolean
-local function applyOverrides(scene, root, all, expanded)
-  if not recordDiff.isObject(all) then
-    return scene:reportOn("fatal", "override", root, { "overrides" }, '"overrides" must be an object')
-  end
-  local world, removals = scene.world, {}
-  for _, key in ipairs(tables.sortedKeys(all)) do
-    local override, isRoot = all[key], key == ROOT_KEY
-    local target = isRoot and root or world:byId(root.id .. "/" .. key)
-    if not recordDiff.isObject(override) then
-      scene:reportOn("fatal", "override", root, { "overrides", key }, "an override must be an object")
-    elseif not target then
-      local message = ('its prefab has no entity "%s"; the override is kept in case it returns'):format(key)
-      if expanded then
-        scene:reportOn("warning", "orphan", root, { "overrides", key }, message)
-      end
-    elseif override.removed == true and not isRoot then
-      removals[#removals + 1] = target
-    else
-      local applied, cause = pcall(overrides.apply, target, override, isRoot)
-      native.setFlags(target, 0, native.EDITED)
-      if not applied then
-        scene:reportOn("fatal", "override", root, { "overrides", key }, (tostring(cause):gsub("^.-:%d+: ", "")))
-      end
-    end
-  end
-  for _, target in ipairs(removals) do
-    if native.exists(target) then
-      native.destroy(target)
-    end
+---@param e Entity The first instance.
+---@param use PrefabUse
+function expansion.admit(scene, e, use)
+  local root, source = scene.world:root(), use.source
+  if source and source.template then
+    adoptVersions(scene, e, source.template)
+    native.put(root, true, "notes", "prefabs", source.document.path)
+  elseif use.place.named and not use.place.path then
+    native.put(root, true, "notes", "missingPrefabs", use.place.named)
   end
 end
 
+local TOO_MANY = "with prefabs expanded, there would be more than 10 million entities"
+
+---Finds each entity's prefab, and counts what they would all come to.
 ---@param scene Document
----@param e Entity
----@param template World?
-local function expandOne(scene, e, template)
-  if native.has(e, "components") or native.has(e, "attributes") then
-    local record = native.record(e)
-    overrides.absorbContent(record)
-    native.put(e, record.overrides, "extra", "overrides")
-    native.put(e, nil, "components")
-    native.put(e, nil, "attributes")
+---@param entities Entity[]
+---@return table<Entity, PrefabSource|false> found False for an instance with nothing to expand.
+---@return PrefabUse[] uses
+local function measure(scene, entities)
+  local context, total = expansion.contextOf(scene), scene.world:count()
+  local found, uses, seen = {}, {}, {}
+  for _, e in ipairs(entities) do
+    local reference = sources.referenceOf(e)
+    if reference ~= nil then
+      local source, place = sources.find(context, scene, e, reference)
+      found[e], total = source or false, total + (source and source.count - 1 or 0)
+      if place and not seen[place] then
+        seen[place] = true
+        table.insert(uses, { first = e, place = place, source = source })
+      end
+    end
+    if total > sources.MOST_ENTITIES then
+      scene:reportOn("fatal", "limit", e, { "prefab" }, TOO_MANY)
+      break
+    end
   end
-  if template then
-    native.graft(e, template)
-  end
-  native.setFlags(e, native.INSTANCE, native.EDITED)
-  local all = native.get(e, "extra", "overrides")
-  if all ~= nil then
-    applyOverrides(scene, e, all, template ~= nil)
-  end
+  return found, uses
 end
 
 ---Gives each entity that names a prefab that prefab's content, with its overrides applied. If a
 ---prefab cannot be used at all, nothing is expanded and the scene has a fatal problem.
 ---@param scene Document
 ---@param entities Entity[]
+---@return PrefabUse[]
 function expansion.expand(scene, entities)
-  local context, world = expansion.contextOf(scene), scene.world
-  local found, total = {}, world:count()
+  local found, uses = measure(scene, entities)
+  if scene:isBroken() then
+    return uses
+  end
+  for _, use in ipairs(uses) do
+    if use.source and not templateOf(use.source, scene) then
+      return uses
+    end
+    expansion.admit(scene, use.first, use)
+  end
   for index, e in ipairs(entities) do
-    local reference = native.get(e, "extra", "prefab")
-    found[index] = reference ~= nil and (sources.find(context, scene, e, reference) or true)
-    total = total + (type(found[index]) == "table" and found[index].count - 1 or 0)
-    if total > sources.MOST_ENTITIES then
-      return scene:reportOn(
-        "fatal",
-        "limit",
-        e,
-        { "prefab" },
-        "with prefabs expanded, there would be more than 10 million entities"
-      )
+    local source = found[e]
+    if source ~= nil then
+      grafting.graft(scene, e, source and source.template or nil)
+    end
+    if index % PROGRESS_STEP == 0 then
+      notices.tell("progress", "expanding prefabs", index / #entities)
     end
   end
-  local seen = {}
-  for index, e in ipairs(scene:isBroken() and {} or entities) do
-    local source = found[index]
-    local template = type(source) == "table" and templateOf(source, scene) or nil
-    if template and not seen[template] then
-      seen[template] = true
-      adoptVersions(scene, e, template)
-      native.put(world:root(), true, "notes", "prefabs", source.document.path)
-    end
-    if source then
-      expandOne(scene, e, template)
-    end
-  end
+  return uses
+end
+
+local PARENTLESS = 'its parent "%s" does not exist; it is kept, and goes back there if that returns'
+
+---Whether it is an instance of a model, or of a missing prefab: one whose children are not known.
+---@param e Entity?
+---@return boolean
+local function isUnexpanded(e)
+  return e ~= nil and native.flags(e) & native.INSTANCE ~= 0 and not native.has(e, "notes", "prefab")
 end
 
 ---Puts entities under the parents that have come to exist: the player, the camera, or a prefab's child.
 ---@param scene Document
-function expansion.attachWaiting(scene)
-  for _, e in ipairs(scene.world:findAll({ awaitingParent = true })) do
+---@param root Entity? Keeps to those below this one.
+function expansion.attachWaiting(scene, root)
+  for _, e in ipairs(scene.world:findAll({ root = root, awaitingParent = true })) do
     local id = native.get(e, "parent")
     local parent = scene.world:byId(id)
     if parent then
       native.move(e, parent)
-    elseif not ownership.isOwned(e) then
-      local message = ('its parent "%s" does not exist; it is kept, and goes back there if that returns'):format(id)
-      scene:reportOn("warning", "orphan", e, { "parent" }, message)
+    elseif e ~= root and not ownership.isOwned(e) and not isUnexpanded(e.parent) then
+      scene:reportOn("warning", "orphan", e, { "parent" }, PARENTLESS:format(id))
     end
   end
 end

@@ -6,33 +6,70 @@ local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local paths = require("@builtin::assetTypes.scene.shared.paths")
 local sources = require("@builtin::assetTypes.scene.shared.prefabs.sources")
+local tables = require("@builtin::support.tables")
 local worlds = require("@native::world")
 
 local files = {}
 
----Raises, with the chain, if an instance in the world contains the file at `path`.
+---What to say if the file at `path` would contain itself through one of these prefabs.
+---@param path string
+---@param references any[] As records have them under "prefab".
+---@return string? message It shows the chain.
+function files.cycleAmong(path, references)
+  local context = sources.newContext(path)
+  local nowhere <close> = document.around(worlds.new(), path)
+  for _, reference in ipairs(references) do
+    sources.find(context, nowhere, nil, reference)
+  end
+  return context.cycles[path]
+end
+
+---Whether the entity is temporary, or under one that is.
+---@param e Entity?
+---@return boolean
+function files.isTemporary(e)
+  while e and not e.temporary do
+    e = e.parent
+  end
+  return e ~= nil
+end
+
 ---@param path string
 ---@param world World
-function files.refuseCycle(path, world)
-  local function chainThrough(reference)
-    local probe <close> = document.around(worlds.new(), path)
-    sources.find(sources.newContext(path), probe, probe.world:spawn(nil, { id = "instance" }), reference)
-    for _, problem in ipairs(probe.problems) do
-      local chain = problem.message:match("a prefab contains itself: .*")
-      if chain and chain:sub(-#path) == path then
-        return chain
-      end
+local function refuseCycle(path, world)
+  local root = world:root()
+  local everUsed = tables.merged(native.get(root, "notes", "prefabs"), native.get(root, "notes", "missingPrefabs"))
+  if not next(everUsed) or not files.cycleAmong(path, tables.sortedKeys(everUsed)) then
+    return
+  end
+  local stillUsed = {}
+  for _, e in ipairs(world:findAll({ flags = native.INSTANCE })) do
+    if native.flags(e) & native.SPAWNED == 0 and not files.isTemporary(e) then
+      table.insert(stillUsed, native.get(e, "extra", "prefab"))
     end
   end
-  for _, used in ipairs(native.keys(world:root(), "notes", "prefabs")) do
-    for _, e in ipairs(chainThrough(used) and world:findAll({ flags = native.INSTANCE }) or {}) do
-      local chain = not e.temporary and not e.id:find("^@") and chainThrough(native.get(e, "extra", "prefab"))
-      if chain then
-        misuse.fail("%s was not saved: %s", path, chain)
-      end
-    end
+  local cycle = files.cycleAmong(path, stillUsed)
+  if cycle then
+    misuse.fail("%s was not saved: %s", path, cycle)
   end
 end
+
+---How many of the file's records would have no parent in it. What hangs on the player is such.
+---@param world World
+---@return integer
+local function countRoots(world)
+  local count = 0
+  for _, e in ipairs(world:findAll()) do
+    local isTop = not e.id:find("^@") and (not e.parent or e.parent.id:find("^@"))
+    count = count + (isTop and not e.temporary and 1 or 0)
+  end
+  return count
+end
+
+---The uid for a file that is about to be written: the one it has, so that its users still find it.
+---@param path string
+---@return string
+function files.uidFor(path) return assetFiles.uidOf(path) or worlds.mintUid(path) end
 
 ---Checks a save to `path`, and gives the header the uid of that file.
 ---@param path string
@@ -40,19 +77,14 @@ end
 ---@param header table
 ---@param layer LayerState
 function files.prepareSave(path, world, header, layer)
-  files.refuseCycle(path, world)
-  if paths.isPrefab(path) then
-    local roots = 0
-    for _, e in ipairs(native.children(world:root())) do
-      roots = roots + (native.flags(e) & (native.TEMPORARY | native.SPAWNED) == 0 and 1 or 0)
-    end
-    if roots ~= 1 then
-      misuse.fail("%s was not saved: a prefab has one root entity, and this layer has %d", path, roots)
-    end
+  local isPrefab = paths.isPrefab(path)
+  if isPrefab and countRoots(world) ~= 1 then
+    misuse.fail("%s was not saved: a prefab has one root entity, and this layer has %d", path, countRoots(world))
   end
+  refuseCycle(path, world)
   local isCopy = header.uid and path ~= layer.path -- two files never share a uid
-  if isCopy or not header.uid and paths.isPrefab(path) then
-    header.uid = assetFiles.uidOf(path) or worlds.mintUid(path)
+  if isCopy or isPrefab and not header.uid then
+    header.uid = files.uidFor(path)
   end
 end
 

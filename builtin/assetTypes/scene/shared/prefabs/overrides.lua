@@ -3,25 +3,41 @@
 -- An override holds new values under "name", "transform", "components" and "attributes", and under
 -- "removed" either `true`, for the entity itself, or a tree with `true` at each removed key.
 
-local builders = require("@native::builder")
-local conversion = require("@builtin::assetTypes.scene.shared.definitions.conversion")
 local native = require("@native::entity")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
-local policy = require("@builtin::assetTypes.scene.shared.saver.policy")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
-local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
+local values = require("@native::values")
 
-local isObject = recordDiff.isObject
+local isObject, ROOT_KEY = recordDiff.isObject, ownership.ROOT_KEY
 
 local overrides = {}
 
 local BAGS = { "components", "attributes" }
+local OBJECT_PARTS = { "transform", "components", "attributes", "removed" }
+local TRANSFORM = tables.setOf({ "position", "rotation", "scale" })
 local NOTHING = {}
 
 ---@param value any
 ---@return table
 local function objectOrNothing(value) return isObject(value) and value or NOTHING end
+
+---What is wrong with the shape of an override, if anything is.
+---@param override any
+---@return string? message
+---@return string? part
+function overrides.fault(override)
+  if not isObject(override) then
+    return "an override must be an object"
+  end
+  for _, part in ipairs(OBJECT_PARTS) do
+    local value = override[part]
+    if value ~= nil and value ~= values.null and not isObject(value) and not (part == "removed" and value == true) then
+      return ('"%s" must be an object%s'):format(part, part == "removed" and ", or true" or ""), part
+    end
+  end
+  return nil
+end
 
 ---Applies an override to an entity whose components are in their saved form. Raises for a name or a
 ---transform that no entity can have.
@@ -32,157 +48,119 @@ function overrides.apply(e, override, isRoot)
   local removed = objectOrNothing(override.removed)
   for _, bag in ipairs(BAGS) do
     local set, gone = objectOrNothing(override[bag]), objectOrNothing(removed[bag])
+    if removed[bag] == true then
+      native.put(e, nil, bag)
+    end
     for key in pairs(gone == NOTHING and set or tables.merged(set, gone)) do
       native.put(e, recordDiff.apply(native.get(e, bag, key), set[key], gone[key]), bag, key)
     end
   end
-  if not isRoot then
-    if override.name ~= nil or removed.name then
-      native.put(e, override.name, "name")
-    end
-    local transform = objectOrNothing(override.transform)
-    for _, part in ipairs(transform == NOTHING and NOTHING or { "position", "rotation", "scale" }) do
-      if transform[part] ~= nil then
-        native.put(e, transform[part], part)
-      end
-    end
+  if isRoot then
+    return
+  elseif override.name ~= nil or removed.name then
+    native.put(e, override.name ~= values.null and override.name or nil, "name")
   end
-end
-
----Takes what is not authored out of records, and leaves references alone.
----@class Cleaner
----@field builder Builder
----@field rule Rule
-
----@param world World
----@return Cleaner
-function overrides.cleaner(world)
-  local rules = tables.merged(policy.forWorld(world), { dropReferences = false })
-  return { builder = builders.new(world, rules), rule = rules.components }
-end
-
----The part of a record that overrides cover.
----@param cleaner Cleaner
----@param record table
----@param isRoot boolean
----@return table
-local function overridable(cleaner, record, isRoot)
-  return {
-    name = not isRoot and record.name or nil,
-    transform = not isRoot and record.transform or nil,
-    components = record.components and cleaner.builder:clean(record.components, cleaner.rule) or {},
-    attributes = record.attributes and cleaner.builder:clean(record.attributes) or {},
-  }
-end
-
----What the entity is now, and what its prefab supplied, both as a file would hold them.
----@param cleaner Cleaner
----@param e Entity
----@return table live
----@return table base
-function overrides.sides(cleaner, e)
-  local live, base = native.record(e), native.get(e, "notes", "base") or {}
-  live.components = conversion.savedComponents(e) or live.components
-  for name, saved in pairs(base.components or NOTHING) do
-    local definition = registries.definitionFor(e, name)
-    if definition and conversion.converts(definition) then -- a round trip need not give the same value
-      base.components[name] = conversion.guarded(
-        e,
-        definition,
-        function() return conversion.toSaved(definition, e, conversion.toLive(definition, saved, native.worldOf(e))) end
-      )
+  for part, value in pairs(objectOrNothing(override.transform)) do
+    if TRANSFORM[part] then
+      native.put(e, value, part)
     end
   end
-  local isRoot = not ownership.isOwned(e)
-  return overridable(cleaner, live, isRoot), overridable(cleaner, base, isRoot)
 end
 
----The values of `live` at the fields that `pinned` names.
----@param pinned any
----@param live any
----@return any
-local function stillSet(pinned, live)
-  if not (isObject(pinned) and isObject(live)) then
-    return live
+---The removals that have the effect of `inner`, then `innerSet`, then `outer`, before new values.
+---@param inner any
+---@param innerSet any
+---@param outer any
+---@param outerSet any
+---@return table|true|nil
+local function combinedRemovals(inner, innerSet, outer, outerSet)
+  local replacesValue = innerSet ~= nil and not isObject(innerSet) and isObject(outerSet)
+  if inner == true or outer == true or replacesValue then
+    return true
   end
-  local kept = {}
-  for key, inner in pairs(pinned) do
-    kept[key] = stillSet(inner, live[key])
+  inner, outer, innerSet, outerSet =
+    objectOrNothing(inner), objectOrNothing(outer), objectOrNothing(innerSet), objectOrNothing(outerSet)
+  local combined = {}
+  for key in pairs(tables.merged(inner, outer, outerSet)) do
+    combined[key] = combinedRemovals(inner[key], innerSet[key], outer[key], outerSet[key])
   end
-  return (next(kept) or not next(pinned)) and kept or nil
+  return tables.unlessEmpty(combined)
 end
 
----The removals of `pinned` that `live` still lacks.
----@param pinned any
----@param live any
----@return any
-local function stillRemoved(pinned, live)
-  if live == nil then
-    return pinned
-  elseif not (isObject(pinned) and isObject(live)) then
-    return nil
-  end
-  local kept = {}
-  for key, inner in pairs(pinned) do
-    kept[key] = stillRemoved(inner, live[key])
-  end
-  return tables.unlessEmpty(kept)
+---An override's new values, and its removals.
+---@param override table?
+---@return table set
+---@return table|true|nil removed
+function overrides.halves(override)
+  local set = tables.merged(override)
+  set.removed = nil
+  return set, override and override.removed
 end
 
----The override of one entity: what differs from the prefab, and what `pinned` covered already.
----@param cleaner Cleaner
----@param e Entity
----@param pinned table? The override that it was loaded with.
+---The one override that has the effect of `inner` and then `outer`.
+---@param inner table?
+---@param outer table?
 ---@return table?
-function overrides.of(cleaner, e, pinned)
-  local live, base = overrides.sides(cleaner, e)
-  local set, removed = recordDiff.diff(base, live)
-  local override = tables.merged(objectOrNothing(pinned)) -- keys of no known meaning are carried
-  removed = recordDiff.apply(stillRemoved(override.removed, live), removed)
-  for _, part in ipairs(ownership.isOwned(e) and { "name", "transform", "components", "attributes" } or BAGS) do
-    local kept = override[part] ~= nil and stillSet(override[part], live[part]) or nil
-    kept = recordDiff.apply(kept, set and set[part])
-    override[part] = (not isObject(kept) or next(kept)) and kept or nil
+function overrides.compose(inner, outer)
+  local innerSet, innerRemoved = overrides.halves(inner)
+  local outerSet, outerRemoved = overrides.halves(outer)
+  local removed = combinedRemovals(innerRemoved, innerSet, outerRemoved, outerSet)
+  if removed == true then
+    return { removed = true }
   end
-  override.removed = removed
-  return tables.unlessEmpty(override)
+  local composed = tables.merged(recordDiff.apply(innerSet, outerSet, outerRemoved), { removed = removed })
+  for _, bag in ipairs(BAGS) do
+    composed[bag] = tables.unlessEmpty(objectOrNothing(composed[bag]))
+  end
+  return tables.unlessEmpty(composed)
 end
 
----@class InstanceOverrides
----@field root Entity
----@field overrides table<string, table>? All of them, by key.
+---The part of an override that applies to an instance's root: all but its name and transform.
+---@param override table?
+---@return table?
+function overrides.contentOf(override)
+  local content = tables.merged(override)
+  content.name, content.transform = nil, nil
+  if isObject(content.removed) then
+    content.removed = tables.merged(content.removed)
+    content.removed.name = nil
+    content.removed = tables.unlessEmpty(content.removed)
+  end
+  return tables.unlessEmpty(content)
+end
 
----The overrides of the instances that were edited since they were expanded.
----@param world World
----@param only Entity? Keeps to this instance.
----@param builder Builder? Leaves out the instances that it omits.
----@return InstanceOverrides[]
-function overrides.changed(world, only, builder)
-  local changed, byRoot, cleaner = {}, {}, nil
-  for _, e in ipairs(world:findAll({ root = only, flags = native.EDITED })) do
-    local root, key = ownership.instanceOf(e)
-    if root == only or not only and not (builder and builder:omission(root)) then
-      if not byRoot[root] then
-        byRoot[root] =
-          { root = root, overrides = tables.merged(objectOrNothing(native.get(root, "extra", "overrides"))) }
-        changed[#changed + 1] = byRoot[root]
-      end
-      cleaner = cleaner or overrides.cleaner(world)
-      byRoot[root].overrides[key] = overrides.of(cleaner, e, byRoot[root].overrides[key])
+---The overrides of an instance that lies within another, with those of the outer one laid on top.
+---@param inner table<string, table>?
+---@param outer table<string, table>
+---@param rootKey string The key, in `outer`, of the inner instance's root.
+---@param prefix string What the keys of its other entities start with there.
+---@return table<string, table>?
+function overrides.layered(inner, outer, rootKey, prefix)
+  local layered = tables.merged(inner)
+  layered[ROOT_KEY] = overrides.compose(layered[ROOT_KEY], overrides.contentOf(outer[rootKey]))
+  for key, override in pairs(outer) do
+    if key:sub(1, #prefix) == prefix then
+      layered[key:sub(#prefix + 1)] = overrides.compose(layered[key:sub(#prefix + 1)], override)
     end
   end
-  for _, instance in ipairs(changed) do
-    instance.overrides = tables.unlessEmpty(instance.overrides)
-  end
-  return changed
+  return tables.unlessEmpty(layered)
 end
 
----All overrides of an instance, as a save would write them.
+---The overrides that stand in the entity's record. Edits since are not among them.
 ---@param root Entity
 ---@return table<string, table>
-function overrides.current(root)
-  local changed = overrides.changed(native.worldOf(root), root)[1]
-  return changed and (changed.overrides or {}) or native.get(root, "extra", "overrides") or {}
+function overrides.recorded(root)
+  local all = native.get(root, "extra", "overrides")
+  return isObject(all) and all or {}
+end
+
+---The overrides that a nested instance would need to stand on its own.
+---@param nested Entity Its root.
+---@param outer table<string, table> The overrides of the instance that owns it.
+---@return table<string, table>?
+function overrides.effective(nested, outer)
+  local _, key = ownership.instanceOf(nested)
+  return overrides.layered(overrides.recorded(nested), outer, key, key .. "/")
 end
 
 ---Moves the components and attributes of an instance's own record into its root's override.
@@ -190,10 +168,20 @@ end
 function overrides.absorbContent(record)
   for _, bag in ipairs(BAGS) do
     if isObject(record[bag]) and next(record[bag]) then
-      record.overrides = recordDiff.apply({ [ownership.ROOT_KEY] = { [bag] = record[bag] } }, record.overrides)
+      local given = record.overrides ~= values.null and record.overrides or nil
+      record.overrides = recordDiff.apply({ [ROOT_KEY] = { [bag] = record[bag] } }, given)
     end
     record[bag] = nil
   end
+end
+
+---As `edits.changed`.
+---@param world World
+---@param only Entity?
+---@param builder Builder?
+---@return InstanceOverrides[]
+function overrides.changed(world, only, builder)
+  return require("@builtin::assetTypes.scene.shared.prefabs.edits").changed(world, only, builder)
 end
 
 return overrides

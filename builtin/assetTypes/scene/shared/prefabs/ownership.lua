@@ -3,6 +3,7 @@
 
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
+local prefabs = require("@native::prefabs")
 
 local ownership = { ROOT_KEY = "." }
 
@@ -37,20 +38,38 @@ function ownership.checkMove(e, before)
   end
 end
 
+---The id of the entity that an override's key stands for.
+---@param root Entity
+---@param key string
+---@return string
+function ownership.idOf(root, key) return key == ownership.ROOT_KEY and root.id or root.id .. "/" .. key end
+
+---What the instance's prefab supplies, depth-first. What was added to the instance is not among it.
+---@param root Entity
+---@param top Entity? Keeps to this entity and those below it.
+---@param flags integer? Keeps to those that have one of these.
+---@return Entity[]
+function ownership.members(root, top, flags)
+  local prefix, members = root.id .. "/", {}
+  for _, e in ipairs(native.worldOf(root):findAll({ root = top or root, flags = flags })) do
+    if e == root or e.id:sub(1, #prefix) == prefix then
+      table.insert(members, e)
+    end
+  end
+  return members
+end
+
 ---Records, on its instance, that an owned entity is about to be destroyed.
 ---@param e Entity
 function ownership.noteRemoval(e)
   local root, key = ownership.instanceOf(e)
-  for _, member in ipairs(native.worldOf(e):findAll({ root = e, flags = native.OWNED })) do
-    local owner, memberKey = ownership.instanceOf(member)
-    if owner == root then
-      native.put(root, nil, "extra", "overrides", memberKey)
-    end
+  for _, member in ipairs(ownership.members(root, e)) do
+    native.put(root, nil, "extra", "overrides", (select(2, ownership.instanceOf(member))))
   end
   native.put(root, { removed = true }, "extra", "overrides", key)
 end
 
----The copy of an owned entity is the scene's own, and goes after the prefab's children.
+---Copies an entity with all below it. The copy is the scene's own, also where a prefab owns `e`.
 ---@param e Entity
 ---@return Entity
 function ownership.duplicate(e)
@@ -81,32 +100,54 @@ end
 ---@return boolean
 function ownership.isUnique(e) return native.get(e, "extra", "unique") == true end
 
----The id of the innermost prefab instance that supplies `e`; "" for the scene's own entities.
+---The root of the innermost instance that supplies `e`; nil for the scene's own entities. A variant
+---and the prefab that it is made from have one root, so some prefixes of an id are no entity's.
 ---@param e Entity
----@return string
-local function scopeOf(e) return e.id:match("^(.*)/") or "" end
+---@return Entity?
+function ownership.ownerOf(e)
+  local world, id, owner = native.worldOf(e), e.id, nil
+  while id and not owner do
+    id = id:match("^(.*)/")
+    owner = id and world:byId(id)
+  end
+  return owner
+end
 
+---The entities marked unique that have this name and this owner, the one with the least id first.
 ---@param world World
 ---@param name string
----@param scope string
----@return Entity?
-local function uniqueIn(world, name, scope)
-  for _, e in ipairs(world:findAll({ name = name, extra = "unique", root = world:byId(scope) })) do
-    if scopeOf(e) == scope and ownership.isUnique(e) then
-      return e
+---@param owner Entity?
+---@return Entity[]
+function ownership.uniquelyNamed(world, name, owner)
+  local found = {}
+  for _, e in ipairs(prefabs.named(world, name, "unique", owner, owner and 0 or native.OWNED)) do
+    if ownership.isUnique(e) and ownership.ownerOf(e) == owner then
+      table.insert(found, e)
     end
   end
-  return nil
+  table.sort(found, function(a, b) return a.id < b.id end)
+  return found
+end
+
+---Another of the scene's own entities that holds the name of `e` as its unique one.
+---@param e Entity
+---@return Entity?
+function ownership.rivalOf(e)
+  local holders = e.name and ownership.uniquelyNamed(native.worldOf(e), e.name) or {}
+  return holders[1] == e and holders[2] or holders[1] ~= e and holders[1] or nil
 end
 
 ---@param e Entity
 ---@param unique boolean
 function ownership.setUnique(e, unique)
   misuse.expect(unique, "boolean", ("%s: unique"):format(e))
-  ownership.refuseIfOwned(e, "marked unique")
-  local rival = unique and uniqueIn(native.worldOf(e), e.name or misuse.fail("%s has no name to mark unique", e), "")
-  if rival and rival ~= e then
-    misuse.fail("%s: another entity already has this name as its unique name", e)
+  ownership.refuseIfOwned(e, unique and "marked unique" or "unmarked")
+  if native.flags(e) & native.SPAWNED ~= 0 then
+    misuse.fail("%s is made by its spawner and cannot be marked unique", e)
+  elseif unique and not e.name then
+    misuse.fail("%s has no name to mark unique", e)
+  elseif unique and ownership.rivalOf(e) then
+    misuse.fail('%s: the entity "%s" already has this name as its unique name', e, ownership.rivalOf(e).id)
   end
   native.put(e, unique or nil, "extra", "unique")
 end
@@ -118,9 +159,12 @@ end
 ---@return Entity?
 function ownership.findUnique(world, path, from)
   local name, rest = path:match("^([^/]*)(.*)$")
-  local found = from and native.has(from, "extra", "prefab") and uniqueIn(world, name, from.id)
-    or uniqueIn(world, name, from and scopeOf(from) or "")
-  return found and rest ~= "" and world:find(rest, found) or rest == "" and found or nil
+  local found = from and native.has(from, "extra", "prefab") and ownership.uniquelyNamed(world, name, from)[1]
+    or ownership.uniquelyNamed(world, name, from and ownership.ownerOf(from))[1]
+  if found and rest ~= "" then
+    return world:find(rest, found)
+  end
+  return found
 end
 
 return ownership

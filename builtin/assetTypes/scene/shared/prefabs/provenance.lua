@@ -1,8 +1,8 @@
 -- Which file supplied each value of an entity within a prefab instance.
 
+local edits = require("@builtin::assetTypes.scene.shared.prefabs.edits")
 local layerStates = require("@builtin::scene.layerStates")
 local native = require("@native::entity")
-local overrides = require("@builtin::assetTypes.scene.shared.prefabs.overrides")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 
@@ -29,7 +29,7 @@ function provenance.of(e)
     return nil
   end
   local root, key = ownership.instanceOf(e)
-  local override, sources = overrides.current(root)[key], native.get(e, "notes", "sources") or {}
+  local override, sources = edits.current(root)[key], native.get(e, "notes", "sources") or {}
   local layer = layerStates.holding(native.worldOf(e))
   local here = layer and layer.path
   return function(path)

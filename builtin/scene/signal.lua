@@ -1,0 +1,135 @@
+-- `signal`: an entity announces something, and those connected to it act.
+
+local connections = require("@builtin::assetTypes.scene.shared.connections")
+local entity = require("@builtin::scene.entity")
+local misuse = require("@builtin::support.misuse")
+local native = require("@native::entity")
+local notices = require("@builtin::support.notices")
+local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
+local tables = require("@builtin::support.tables")
+
+local signal = {}
+
+-- A world holds only values, so a connected function is noted there by a token. Undo and the end of
+-- play then treat it as any other connection.
+local functions, tokens = {}, {}
+
+---@param callback function
+---@return string
+local function tokenOf(callback)
+  if not tokens[callback] then
+    tokens[callback] = ("%p:%d"):format(callback, os.time()) -- so that one from a debug file matches none
+    functions[tokens[callback]] = callback
+  end
+  return tokens[callback]
+end
+
+---@param from Entity
+---@param name string
+---@param to Entity|function
+---@param method string?
+---@param caller string
+---@return string note Where such a connection is kept.
+---@return table connection
+local function described(from, name, to, method, caller)
+  native.flags(from) -- raises unless it is a live entity
+  misuse.expect(name, "string", caller .. ": the signal's name")
+  if type(to) == "function" then
+    return "listeners", { signal = name, token = tokenOf(to) }
+  end
+  native.flags(to)
+  misuse.expect(method, "string", caller .. ": the method's name")
+  if native.worldOf(to) ~= native.worldOf(from) then
+    misuse.fail("%s: %s and %s are in different layers", caller, from, to)
+  end
+  return "connections", { signal = name, to = { ["$entity"] = to.id }, method = method }
+end
+
+---@param list table[]
+---@param wanted table
+---@return integer?
+local function positionIn(list, wanted)
+  for position, connection in ipairs(list) do
+    local sameTarget = connection.token == wanted.token
+      and (not wanted.to or connection.to["$entity"] == wanted.to["$entity"])
+    if sameTarget and connection.signal == wanted.signal and connection.method == wanted.method then
+      return position
+    end
+  end
+  return nil
+end
+
+---@param from Entity
+---@param name string
+---@param to Entity|function
+---@param method string?
+---@return boolean made False if it was there already.
+function signal.connect(from, name, to, method)
+  local note, connection = described(from, name, to, method, "signal.connect")
+  if
+    positionIn(connections.of(from, note), connection) or positionIn(connections.of(from, "inherited"), connection)
+  then
+    return false
+  end
+  connections.append(from, note, { connection })
+  return true
+end
+
+---@param from Entity
+---@param name string
+---@param to Entity|function
+---@param method string?
+---@return boolean existed
+function signal.disconnect(from, name, to, method)
+  local note, connection = described(from, name, to, method, "signal.disconnect")
+  local list = connections.of(from, note)
+  local position = positionIn(list, connection)
+  if position then
+    table.remove(list, position)
+    native.put(from, tables.unlessEmpty(list), "notes", note)
+  elseif positionIn(connections.of(from, "inherited"), connection) then
+    local form = '%s: this connection of "%s" belongs to a prefab; edit the prefab, or prefab.unpack the instance, %s'
+    misuse.fail(form, from, name, (ownership.instanceOf(from)))
+  end
+  return position ~= nil
+end
+
+---@param from Entity
+---@param name string?
+---@return SignalConnection[]
+function signal.list(from, name)
+  local world, found = native.worldOf(from), {}
+  for _, note in ipairs({ "inherited", "connections", "listeners" }) do
+    for _, connection in ipairs(connections.of(from, note)) do
+      local to = connection.to and world:byId(connection.to["$entity"]) or functions[connection.token]
+      if to and (name == nil or connection.signal == name) then
+        table.insert(found, { signal = connection.signal, to = to, method = connection.method })
+      end
+    end
+  end
+  return found
+end
+
+---Those connected when it starts are called, unless an earlier one has destroyed them.
+---@param from Entity
+---@param name string
+---@param ... any
+function signal.emit(from, name, ...)
+  misuse.expect(name, "string", "signal.emit: the signal's name")
+  for _, connection in ipairs(signal.list(from, name)) do
+    local to, method = connection.to, connection.method
+    if type(to) == "function" then
+      to(...)
+    elseif native.exists(to) then
+      if method == "destroy" then
+        entity.destroy(to)
+      elseif connections.deliver then
+        connections.deliver(to, method --[[@as string]], ...)
+      else
+        notices.warn({ ('"%s" did not reach %s: a Script\'s method "%s" runs only in play'):format(name, to, method) })
+      end
+    end
+  end
+end
+
+return misuse.strict("signal", signal)
