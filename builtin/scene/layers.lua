@@ -45,6 +45,9 @@ end
 
 local Layer = { __name = "layer" }
 
+---@type table<string, function>
+local publicMethods = {}
+
 function Layer.__index(public, key)
   if getters[key] then
     return getters[key](stateOf[public])
@@ -53,9 +56,12 @@ function Layer.__index(public, key)
   elseif not methods[key] then
     misuse.unknownField("a layer", key, tables.merged(methods, getters))
   end
-  return function(self, ...)
-    return methods[key](stateOf[self] or misuse.fail("call it with a colon: layer:%s(...)", key), ...)
+  if not publicMethods[key] then
+    publicMethods[key] = function(self, ...)
+      return methods[key](stateOf[self] or misuse.fail("call it with a colon: layer:%s(...)", key), ...)
+    end
   end
+  return publicMethods[key]
 end
 
 function Layer.__newindex(public, key, value)

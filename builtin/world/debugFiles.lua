@@ -3,6 +3,7 @@
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local mounts = require("@builtin::vfs.mounts")
+local native = require("@native::entity")
 local paths = require("@builtin::assetTypes.scene.shared.paths")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local storage = require("@builtin::vfs.storage")
@@ -64,12 +65,27 @@ function debugFiles.save(path)
   return path
 end
 
+---@param world World
+---@return boolean
+local function hasSoundSettings(world)
+  local settings = native.get(world:root(), "extra")
+  if type(settings) ~= "table" then
+    return settings == nil
+  end
+  for _, key in ipairs({ "lighting", "player", "camera", "resources", "componentVersions" }) do
+    if settings[key] ~= nil and type(settings[key]) ~= "table" then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param path string
 ---@param dump any
 ---@return World
 local function revive(path, dump)
   local world = worlds.new()
-  if type(dump) ~= "table" or world:adopt(dump, true)[1] then
+  if type(dump) ~= "table" or world:adopt(dump, true)[1] or not hasSoundSettings(world) then
     misuse.fail(DAMAGED, path)
   end
   registries.noteVersions(world)

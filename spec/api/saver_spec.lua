@@ -36,10 +36,10 @@ describe("saver", function()
       assert.spy(save).was.called_with("cave", { layer = "main" })
     end)
 
-    it(
-      "writes the constants format scene and version 6",
-      function() assert.equal('{\n  "format": "scene",\n  "version": 6,\n  "entities": []\n}\n', project.savedText()) end
-    )
+    it("writes the constants format scene and version 6", function()
+      local empty = '{\n  "format": "scene",\n  "version": 6,\n  "entities": []\n}\n'
+      assert.equal(empty, project.savedText())
+    end)
 
     it("writes entities depth-first, with local transforms in the form given", function()
       local cart = entity.spawn("Cart", { id = "cart", position = { 10, 0, 0 }, rotation = { 0, 90, 0 } })
