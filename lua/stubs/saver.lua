@@ -30,6 +30,7 @@
 ---@field after any Nil where it is gone.
 
 ---Writes a layer's authored intent as scene.json.
+---@class SaverModule
 saver = {}
 
 ---Saves a layer. `name` is a scene's name ("main") or a path. A file is replaced only if this host
@@ -46,6 +47,7 @@ function saver.save(name, options) end
 function saver.explain(e) end
 
 ---Live entities as records.
+---@class SerializeModule
 saver.serialize = {}
 
 ---The entity as the record that a scene file carries.
@@ -54,6 +56,7 @@ saver.serialize = {}
 function saver.serialize.record(e) end
 
 ---Comparisons of records and values: objects field by field, lists and references whole.
+---@class RecordDiffModule
 saver.recordDiff = {}
 
 ---Exact equality: 1 is not 1.0, and [] is not {}.
@@ -88,6 +91,7 @@ function saver.recordDiff.apply(base, set, removed) end
 function saver.recordDiff.changes(before, after) end
 
 ---Reads scene files.
+---@class LoaderModule
 loader = {}
 
 ---Replaces a layer's content with a scene, all or nothing. Loading runs none of the scene's code.
