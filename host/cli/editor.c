@@ -19,7 +19,8 @@ typedef struct {
   History *history;
   FILE *screen;
   dio_keyboard keyboard;
-  lua_State *L; /* of the editor:read under way */
+  lua_State *L; /* this and the prompt are those of the editor:read under way */
+  const char *prompt;
 } editor;
 
 static editor *editor_of(EditLine *line) {
@@ -28,7 +29,7 @@ static editor *editor_of(EditLine *line) {
   return data;
 }
 
-static const char *give_prompt(EditLine *line) { return lua_tostring(editor_of(line)->L, PROMPT); }
+static const char *give_prompt(EditLine *line) { return editor_of(line)->prompt; }
 
 static int give_character(EditLine *line, wchar_t *character) {
   return dio_keyboard_read(&editor_of(line)->keyboard, line, character);
@@ -68,7 +69,7 @@ static unsigned char complete(EditLine *line, wint_t key) {
 
 static int l_read(lua_State *L) {
   editor *self = luaL_checkudata(L, 1, EDITOR_CLASS);
-  luaL_checkstring(L, PROMPT);
+  self->prompt = luaL_checkstring(L, PROMPT);
   lua_settop(L, COMPLETER);
   self->L = L;
   (void)fflush(stdout);

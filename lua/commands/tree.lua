@@ -1,0 +1,42 @@
+---@param word string
+---@return integer? depth
+---@return string? cause
+local function depthOf(word)
+  local depth = math.tointeger(tonumber(word))
+  if not depth or depth < 1 then
+    return nil, ('--depth must be a whole number from 1 up, not "%s"'):format(word)
+  end
+  return depth
+end
+
+---@param args { scene: string, under: string?, depth: integer?, ids: boolean? }
+local function run(args)
+  local document = require("@builtin::assetTypes.scene.shared.document")
+  local scenes = require("@tools::cli.scenes")
+  local tree = require("@tools::console.tree")
+
+  local scene <close> = document.open(scenes.path(args.scene))
+  loader.prepare(scene)
+  scene:assertSound()
+  local warnings = {}
+  for _, problem in ipairs(scene:locatedProblems()) do
+    if problem.kind == "prefab" or problem.kind == "orphan" then -- the rest leave the hierarchy as it is
+      warnings[#warnings + 1] = document.describe(problem)
+    end
+  end
+  require("@builtin::support.notices").warn(warnings)
+  local root = args.under and tree.find(scene.world, args.under)
+  tree.print(scene.world, scenes.shown(scene.path), { root = root, depth = args.depth, ids = args.ids })
+end
+
+---@type Command
+return {
+  summary = "Show a scene's hierarchy, with its prefabs expanded.",
+  declare = function(command)
+    command:argument("SCENE", "A name or a file."):target("scene")
+    command:option("--depth", "Show only the first N levels."):argname("N"):convert(depthOf)
+    command:option("--under", "Show only this entity, by name or path, and what is under it."):argname("PATH")
+    command:flag("--ids", "Show each entity's id.")
+  end,
+  run = run,
+}

@@ -1,0 +1,98 @@
+-- `diorama [SCENE]`: reads entries, runs them, and asks before work is lost.
+
+local copies = require("@tools::console.copies")
+local entries = require("@tools::console.entries")
+local evaluation = require("@tools::console.evaluation")
+local history = require("@builtin::world.history")
+local inputs = require("@tools::console.input")
+local interruption = require("@tools::console.interruption")
+local layerStates = require("@builtin::scene.layerStates")
+local leaving = require("@tools::console.leaving")
+local opening = require("@tools::console.opening")
+local scenes = require("@tools::cli.scenes")
+local system = require("@native::system")
+local terminal = require("@tools::cli.terminal")
+local text = require("@builtin::support.text")
+
+---@return string first Such as "main*> ".
+---@return string further As wide, for an entry's later lines.
+local function prompts()
+  local layer = layers.active
+  local first = ("%s%s%s> "):format(
+    text.printable(layer.scene and scenes.shown(layer.scene) or layer.name),
+    leaving.hasUnsavedChanges(layer) and "*" or "",
+    layerStates.playing() and " (play)" or ""
+  )
+  return first, (" "):rep(utf8.len(first) - 3) .. ">> "
+end
+
+local linesRead = 0
+
+---All waiting between entries happens in the `input.read` here.
+---@param input ConsoleInput
+---@return ConsoleEntry?
+---@return NoLine? reason
+local function readEntry(input)
+  local chunkName, prompt, further = "=line " .. linesRead + 1, "", ""
+  if input.interactive then
+    chunkName, prompt, further = "=console", prompts()
+  end
+  local reason
+  local entry = entries.read(function(earlier)
+    local function complete(before, after, columns)
+      return require("@tools::console.completion").complete(table.concat(earlier) .. before, after, columns)
+    end
+    local line
+    line, reason = input.read(#earlier > 0 and further or prompt, complete)
+    linesRead = linesRead + 1
+    return line
+  end, chunkName)
+  if entry and reason and input.interactive then -- Ctrl-D too only drops an unfinished entry
+    return nil, reason == "closed" and reason or "cancelled"
+  end
+  return entry, reason
+end
+
+---@param input ConsoleInput
+---@return integer status
+local function converse(input)
+  local failed = false
+  while true do
+    local entry, reason = readEntry(input)
+    leaving.status = (reason == "ended" or reason == "closed") and 0 or nil
+    if entry and entry.typed:find("%S") then
+      input.remember(entry.typed)
+      failed = not evaluation.run(entry) or failed
+    end
+    local status = leaving.status
+    if status and (reason == "closed" or not input.interactive) then
+      leaving.warnOfLosses()
+      return status == 0 and failed and 1 or status
+    elseif status and leaving.confirm(input) then
+      return status
+    end
+  end
+end
+
+---@type Command
+return {
+  summary = "Open the console.",
+  definitions = true,
+  run = function(args)
+    local interactive = system.isTerminal(0)
+    local refusal = opening.open(args, interactive)
+    if refusal then
+      return refusal
+    end
+    history.clear()
+    terminal.announceSaves()
+    copies.watch()
+    rawset(os, "exit", leaving.request)
+    if not interactive then
+      return converse(inputs.fromPipe())
+    end
+    print("help() explains, tree() shows the scene, Tab completes, Ctrl-D leaves.")
+    interruption.catch()
+    return converse(inputs.fromTerminal())
+  end,
+}
