@@ -1,5 +1,7 @@
 -- `component`: typed data on entities. Reads give plain copies; writes are checked.
 
+local editing = require("@builtin::assetTypes.scene.shared.definitions.editing")
+local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local reading = require("@builtin::assetTypes.scene.shared.definitions.reading")
@@ -26,20 +28,22 @@ end
 local function writeWatched(write, e, definition, value)
   local type = definition.name
   local before = native.getFrozen(e, "components", type)
-  local applied = write(e, type, value, definition.rule)
+  if not write(e, type, value, definition.rule) then
+    return false
+  end
   local succeeded, cause = pcall(function()
-    if applied then
-      reading.validate(e, definition, before)
-      if not before and definition.afterAttach then
-        definition.afterAttach(e, reading.live(e, definition))
-      end
+    hooks.validateWrite(e, definition, before)
+    if not before and definition.afterAttach then
+      hooks.attach(e, definition)
     end
   end)
   if not succeeded then
-    native.put(e, before, "components", type)
+    if native.exists(e) then
+      native.put(e, before, "components", type)
+    end
     error(cause, 0)
   end
-  return applied
+  return true
 end
 
 ---@param write fun(e: Entity, type: string, value: any, rule: Rule?): boolean
@@ -92,13 +96,14 @@ end
 ---@param change fun(value: any)
 function component.edit(e, type, change)
   misuse.expect(change, "function", "component.edit: the third argument")
+  local stored = native.getFrozen(e, "components", type) or failMissing(e, type)
+  local definition = definitionFor(e, type, true)
+  local draft = editing.draft(definition and definition.live, stored, native.worldOf(e))
+  change(draft.value)
   if not component.has(e, type) then
     failMissing(e, type)
   end
-  local before, after = component.get(e, type), component.get(e, type)
-  change(after)
-  local stored = native.getLive(e, "components", type)
-  writeChecked(native.replaceComponent, e, type, reading.withEdits(stored, before, after))
+  writeChecked(native.replaceComponent, e, type, draft:result(native.getLive(e, "components", type)))
 end
 
 ---@param e Entity

@@ -30,24 +30,49 @@ typedef struct {
   dio_rule *rule;
 } dio_rule_field;
 
+/* Never changed once it is made, so rules may share their parts. */
 struct dio_rule {
   dio_rule_type type;
   bool required, nullable, open;
   bool runtime_only, holds_runtime_only;
-  dio_value min, max, choices, characters, first_characters, expected;
+  dio_value min, max, choices, characters, first_characters, expected, refusal;
   dio_rule *item; /* of a list or a map */
   dio_rule_field *fields;
-  size_t field_count;
+  size_t field_count, required_count;
+  dio_rule_field *table; /* the same fields, hashed by key; more than half is empty */
+  size_t table_mask;
+  size_t references;
 };
 
 /* From an object with `type` and any of: required, nullable, runtimeOnly, min and max (for
  * numbers), values (an enum's), characters, firstCharacters and expected (a string's alphabet, and
- * its description), of (the rule for items), fields (rules by key) and open (allows other keys). */
+ * its description), of (the rule for items), fields (rules by key), open (allows other keys) and
+ * refusal (why no value may stand there). */
 dio_rule *dio_rule_compile(dio_store *store, dio_value description, dio_error *error);
-void dio_rule_free(dio_rule *rule);
+
+/* The rule of an open object, to be given up to `field_count` fields before it is used. NULL when
+ * memory runs out. */
+dio_rule *dio_rule_open_object(size_t field_count);
+
+/* Shares `inner`. The key must be new to `rule`. */
+void dio_rule_add_field(dio_rule *rule, dio_value key, dio_rule *inner);
+
+void dio_rule_release(dio_rule *rule);
+
+/* The entry of the table that has `key`, or the empty one where it would go. */
+static inline dio_rule_field *dio_rule_entry(const dio_rule *rule, dio_value key) {
+  size_t at = (size_t)((key * UINT64_C(0x9E3779B97F4A7C15)) >> 40) & rule->table_mask;
+  while (rule->table[at].key && rule->table[at].key != key)
+    at = (at + 1) & rule->table_mask;
+  return &rule->table[at];
+}
 
 /* The rule for an item, or for the member `key`; NULL if there is none, or `rule` is NULL. */
-const dio_rule *dio_rule_inner(const dio_rule *rule, dio_value key);
+static inline const dio_rule *dio_rule_inner(const dio_rule *rule, dio_value key) {
+  if (!rule)
+    return NULL;
+  return rule->table ? dio_rule_entry(rule, key)->rule : rule->item;
+}
 
 typedef struct {
   const dio_store *store;

@@ -72,8 +72,10 @@ function Run:checkFile(path)
   if not preparable then
     return
   end
-  loader.prepare(scene)
-  if not scene:isBroken() then
+  local prepared, cause = pcall(loader.prepare, scene)
+  if not prepared then
+    scene:report("fatal", "hook", {}, tostring(cause))
+  elseif not scene:isBroken() then
     rules.call("prepared", scene, self)
   end
   for _, prefab in ipairs(native.keys(scene.world:root(), "notes", "prefabs")) do
@@ -104,10 +106,11 @@ local function distinct(problems)
   for _, problem in ipairs(problems) do
     local place = placeOf(problem)
     local identity = place .. problem.message
-    if not seen[identity] and not (fatalAt[place] and problem.severity == "warning") then
+    local follows = fatalAt[place] and problem.severity == "warning"
+    if not (seen[identity] or follows or problem.inherited and problem.severity ~= "fatal") then
       table.insert(kept, problem)
+      seen[identity] = true
     end
-    seen[identity] = true
     fatalAt[place] = fatalAt[place] or problem.severity == "fatal"
   end
   return kept

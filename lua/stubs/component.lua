@@ -36,6 +36,7 @@
 ---@field savedOnly boolean? Stands in files only, for the hooks to read or write.
 ---@field toLive (fun(saved: any): any)?
 ---@field toSaved (fun(live: any): any)?
+---@field savedType FieldSource|FieldType|nil What `toLive` takes, for checks and the schema.
 
 ---What component.define takes.
 ---@class DefinitionSource
@@ -48,13 +49,25 @@
 ---@field whole string? Saves the whole live value under this one key.
 ---@field toLive (fun(saved: any): any)? With `whole`.
 ---@field toSaved (fun(live: any): any)? With `whole`.
+---@field savedType FieldSource|FieldType|nil With `toLive`.
 ---@field validate (fun(live: any, e: Entity): any, any)? Returns a message, or a list of them, for a bad value.
 ---@field afterCopyToLive (fun(saved: table, live: any): any)?
 ---@field afterCopyToSaved (fun(live: any, saved: table): table?)?
 ---@field afterAttach fun(e: Entity, live: any)? Runs once the component is added or loaded.
 ---@field beforeExport (fun(e: Entity, live: any, saved: table): any)? Returns another saved form, or nil for none.
 
+---A set of definitions for a layer, laid over the project's.
+---@class (partial) Registry
+local Registry = {}
+
+---Defines a type in this registry alone.
+---@param type string
+---@param definition DefinitionSource
+---@return Registry self
+function Registry:define(type, definition) end
+
 ---Typed data on entities. Keys that start with "_" are runtime state, and are never saved.
+---@class ComponentModule
 component = {}
 
 ---Gives the entity a component that it does not have yet.

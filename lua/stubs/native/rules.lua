@@ -13,6 +13,7 @@
 ---@field characters string?
 ---@field firstCharacters string?
 ---@field expected string?
+---@field refusal string?
 ---@field of RuleDescription?
 ---@field fields table<string, RuleDescription>?
 
@@ -25,14 +26,23 @@ function Rule:check(value) end
 
 ---Checks each entity's components, as one object.
 ---@param world World
----@param skippedFlags integer?
 ---@return Finding[]
-function Rule:checkComponents(world, skippedFlags) end
+function Rule:checkComponents(world) end
+
+---A plain copy, in which a bare `{}` is a list wherever the rule says so. It checks nothing.
+---@param value any
+---@return any
+function Rule:copy(value) end
 
 local rules = {}
 
 ---@param description RuleDescription
 ---@return Rule
 function rules.compile(description) end
+
+---The rule of an open object with these fields.
+---@param parts table<string, Rule>
+---@return Rule
+function rules.combine(parts) end
 
 return rules

@@ -1,127 +1,167 @@
--- What definitions do to entities that arrive in their saved form: convert, check and attach.
+-- What definitions do to entities that arrive in their saved form: check, convert and attach.
 
 local conversion = require("@builtin::assetTypes.scene.shared.definitions.conversion")
+local forms = require("@builtin::assetTypes.scene.shared.definitions.forms")
+local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
+local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
-local reading = require("@builtin::assetTypes.scene.shared.definitions.reading")
-local rebinding = require("@builtin::assetTypes.scene.shared.definitions.rebinding")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
 local text = require("@builtin::support.text")
 
 local definitions = {}
 
----Calls `visit` for each component of a definition that passes `test`.
+---An entity, and those that its prefab supplies.
+---@param root Entity
+---@return Entity[]
+local function membersOf(root)
+  local members, prefix = {}, root.id .. "/"
+  for _, e in ipairs(native.worldOf(root):findAll({ root = root })) do
+    if e == root or e.id:sub(1, #prefix) == prefix then
+      table.insert(members, e)
+    end
+  end
+  return members
+end
+
+---The components whose definitions pass a test.
 ---@param world World
----@param root Entity? Keeps to this entity and those that its prefab supplies.
+---@param members Entity[]? Keeps to these.
 ---@param test fun(definition: Definition): any
----@param visit fun(e: Entity, definition: Definition)
-local function eachComponent(world, root, test, visit)
-  if not root then
-    for _, definition in ipairs(conversion.inUse(world, test)) do
-      for _, e in ipairs(world:findAll({ component = definition.name })) do
-        visit(e, definition)
-      end
-    end
-    return
-  end
-  local prefix = root.id .. "/"
-  for _, e in ipairs(world:findAll({ root = root })) do
-    for _, name in ipairs((e == root or e.id:sub(1, #prefix) == prefix) and native.keys(e, "components") or {}) do
-      local definition = registries.definitionFor(e, name)
-      if definition and test(definition) then
-        visit(e, definition)
-      end
-    end
-  end
-end
-
----A path into a live component as it stands in the file.
----@param e Entity
----@param path (string|integer)[] From "components" on.
----@return (string|integer)[]
-local function savedPath(e, path)
-  local definition = registries.definitionFor(e, tostring(path[2]))
-  path = tables.appended(path)
-  if definition and definition.whole then
-    table.insert(path, 3, definition.whole)
-  elseif definition and definition.byLiveName[path[3]] then
-    path[3] = definition.byLiveName[path[3]].saved
-  end
-  return path
-end
-
----@param scene Document
----@param root Entity?
-local function validate(scene, root)
-  local reported, broken = {}, {}
-  local function report(finding)
-    local e, path = finding.entity, savedPath(finding.entity, finding.path)
-    local message = ("%s %s"):format(text.field(path), finding.detail)
-    local inPrefab = e.id:match("/.*") -- a prefab's fault shows in each instance, and is told once
-    broken[e.id .. "\0" .. path[2]] = finding.kind == "invalid" or broken[e.id .. "\0" .. path[2]]
-    if not (inPrefab and reported[inPrefab .. message]) then
-      scene:reportOn(finding.kind == "invalid" and "error" or "warning", finding.kind, e, path, message)
-    end
-    reported[inPrefab and inPrefab .. message or ""] = true
-  end
-  if root then
-    eachComponent(scene.world, root, function() return true end, function(e, definition)
-      for _, finding in ipairs(definition.rule:check(native.getFrozen(e, "components", definition.name))) do
-        finding.entity, finding.path = e, { "components", definition.name, table.unpack(finding.path) }
-        report(finding)
-      end
-    end)
-  else
-    for _, finding in ipairs(registries.rule(scene.world, "live"):checkComponents(scene.world)) do
-      report(finding)
-    end
-  end
-  eachComponent(scene.world, root, function(definition) return definition.validate end, function(e, definition)
+---@return { entity: Entity, definition: Definition }[]
+local function componentsWith(world, members, test)
+  local found = {}
+  for _, definition in ipairs(members and registries.passing(world, test) or conversion.inUse(world, test)) do
     local name = definition.name
-    for _, complaint in
-      ipairs(
-        broken[e.id .. "\0" .. name] and {} or conversion.guarded(e, definition, reading.complaints, e, definition)
-      )
-    do
-      scene:reportOn("error", "invalid", e, { "components", name }, ("%s: %s"):format(name, complaint))
+    for _, e in ipairs(members or world:findAll({ component = name })) do
+      if native.has(e, "components", name) and registries.definitionFor(e, name) then
+        table.insert(found, { entity = e, definition = definition })
+      end
     end
-  end)
+  end
+  return found
 end
 
----Converts saved values to live ones, and reports those that break their definition.
+---@param world World
+---@param members Entity[]?
+---@return Finding[]
+local function savedBreaches(world, members)
+  local rule = registries.rule(world, "saved")
+  if not members then
+    return rule:checkComponents(world)
+  end
+  local findings = {}
+  for _, e in ipairs(members) do
+    for _, finding in ipairs(rule:check(native.getFrozen(e, "components") or {})) do
+      finding.entity, finding.path = e, { "components", table.unpack(finding.path) }
+      table.insert(findings, finding)
+    end
+  end
+  return findings
+end
+
+---@alias ComponentReport fun(severity: string, kind: string, e: Entity, path: (string|integer)[], message: string)
+
+---@param report ComponentReport
+---@param e Entity
+---@param definition Definition
+local function convert(report, e, definition)
+  local name = definition.name
+  local saved = native.get(e, "components", name)
+  local succeeded, live, carried, faults = pcall(forms.toLive, definition, saved, native.worldOf(e))
+  if not succeeded then
+    return report("fatal", "hook", e, { "components", name }, hooks.failure(definition, live))
+  end
+  conversion.store(e, name, live, carried)
+  for _, key in ipairs(tables.sortedKeys(faults)) do
+    local message = ("%s.%s cannot be converted: %s"):format(name, key, faults[key])
+    report("error", "invalid", e, { "components", name, key }, message)
+  end
+  local builtAnew = (definition.afterCopyToLive or definition.whole) and not next(faults)
+  local breach = builtAnew and hooks.breach(definition.rule, live)
+  if breach and not hooks.breach(definition.savedRule, saved) then
+    local field = text.path({ name, table.unpack(breach.path) })
+    report("error", "invalid", e, { "components", name }, ("%s %s"):format(field, breach.detail))
+  end
+end
+
+---@param report ComponentReport
+---@param e Entity
+---@param definition Definition
+local function validate(report, e, definition)
+  local path = { "components", definition.name }
+  local succeeded, complaints = pcall(hooks.complaints, e, definition)
+  if not succeeded then
+    return report("fatal", "hook", e, path, hooks.failure(definition, complaints))
+  end
+  for _, complaint in ipairs(complaints) do
+    report("error", "invalid", e, path, ("%s: %s"):format(definition.name, complaint))
+  end
+end
+
+---@param definition Definition
+local function validates(definition) return definition.validate end
+
+---@param definition Definition
+local function attaches(definition) return definition.afterAttach end
+
+---Reports the saved values that break their definitions, and converts all to live ones. A hook
+---that raises is a fatal problem; with a `root`, this raises too.
 ---@param scene Document
 ---@param root Entity? Keeps to this entity and those that its prefab supplies.
 function definitions.bringToLife(scene, root)
-  local world = scene.world
-  eachComponent(world, root, conversion.converts, function(e, definition)
-    local name = definition.name
-    local subject = ("%s: %s"):format(scene.path, e)
-    local live, carried =
-      conversion.guarded(subject, definition, conversion.toLive, definition, native.get(e, "components", name), world)
-    conversion.store(e, name, live, carried)
-    for _, key in ipairs(tables.sortedKeys(carried and carried.fields)) do
-      if not definition.bySavedName[key] and not key:find("^%p") then
-        scene:reportOn(
-          "warning",
-          "unknown",
-          e,
-          { "components", name, key },
-          ("%s.%s is not in the definition"):format(name, key)
-        )
-      end
+  local world, members = scene.world, root and membersOf(root)
+  local reporter
+  local function report(severity, kind, e, path, message)
+    if root and severity == "fatal" then
+      misuse.fail("%s: %s: %s", scene.path, e, message)
     end
-  end)
-  validate(scene, root)
+    reporter = reporter or require("@builtin::assetTypes.scene.shared.definitions.reporting")(scene)
+    reporter:report(severity, kind, e, path, message)
+  end
+  for _, finding in ipairs(savedBreaches(world, members)) do
+    local e, path = assert(finding.entity), finding.path
+    if registries.definitionFor(e, tostring(path[2])) then
+      local severity = finding.kind == "invalid" and "error" or "warning"
+      report(severity, finding.kind, e, path, ("%s %s"):format(text.field(path), finding.detail))
+    end
+  end
+  local converting = componentsWith(world, members, conversion.converts)
+  local validating = componentsWith(world, members, validates)
+  local function runDefinitions()
+    for _, found in ipairs(converting) do
+      convert(report, found.entity, found.definition)
+    end
+    for _, found in ipairs(validating) do
+      validate(report, found.entity, found.definition)
+    end
+  end
+  if (converting[1] or validating[1]) and not layerStates.holding(world) then
+    hooks.onlyLooking(runDefinitions)
+  else
+    runDefinitions()
+  end
+  local _ <close> = reporter
 end
 
 ---Raises for the first problem that a write through the API would have been refused for.
 ---@param scene Document
 function definitions.refuseErrors(scene)
   for _, problem in ipairs(scene.problems) do
-    if problem.severity ~= "warning" or problem.kind == "unknown" then
+    local ownMistake = not problem.inherited and (problem.severity == "error" or problem.kind == "unknown")
+    if problem.severity == "fatal" or ownMistake then
       misuse.fail("%s: %s", problem.file, problem.message)
     end
+  end
+end
+
+---Runs the afterAttach hooks of these entities, or of all in the world.
+---@param world World
+---@param entities Entity[]?
+function definitions.attachAll(world, entities)
+  for _, found in ipairs(componentsWith(world, entities, attaches)) do
+    hooks.attach(found.entity, found.definition)
   end
 end
 
@@ -129,11 +169,9 @@ end
 ---@param world World
 ---@param root Entity? Keeps to this entity and those that its prefab supplies.
 function definitions.attach(world, root)
-  eachComponent(world, root, function(definition) return definition.afterAttach end, function(e, definition)
-    if native.exists(e) and native.has(e, "components", definition.name) then -- an earlier hook may have removed it
-      conversion.guarded(e, definition, definition.afterAttach, e, reading.live(e, definition))
-    end
-  end)
+  if registries.passing(world, attaches)[1] then
+    definitions.attachAll(world, root and membersOf(root))
+  end
 end
 
 ---@param layer LayerState
@@ -143,7 +181,7 @@ function definitions.useRegistry(layer, registry)
     misuse.fail("a layer's registry comes from component.registry()")
   end
   local previous = registries.of(layer.world)
-  rebinding.around(
+  require("@builtin::assetTypes.scene.shared.definitions.rebinding").around(
     function() registries.assign(layer.world, registry) end,
     function() registries.assign(layer.world, previous) end
   )

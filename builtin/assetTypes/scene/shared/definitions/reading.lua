@@ -1,34 +1,35 @@
 -- Defaults are laid over a value when it is read, and never stored.
 
-local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
-local tables = require("@builtin::support.tables")
+local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local values = require("@native::values")
 
-local isObject = recordDiff.isObject
+local isObject, mathType = recordDiff.isObject, math.type
 
 local reading = {}
 
----Fills in defaults, in place.
+---Fills in defaults, in place, and gives an integer that a file spells 5.0 as 5.
 ---@param field Field
 ---@param value any
 ---@return any value
 local function withDefaults(field, value)
-  if field.fields and isObject(value) then
+  if field.type == "integer" then
+    return mathType(value) == "float" and math.tointeger(value) or value
+  elseif field.fields and isObject(value) then
     for name, inner in pairs(field.fields) do
       local content = value[name]
-      if content == nil and inner.default ~= nil then
+      if content == nil then
         content = type(inner.default) == "table" and values.copy(inner.default) or inner.default
         value[name] = content
       end
-      if content and (inner.fields or inner.of) then
-        withDefaults(inner, content)
+      if content and (inner.fields or inner.of or inner.type == "integer") then
+        value[name] = withDefaults(inner, content)
       end
     end
-  elseif field.of and type(value) == "table" and (field.of.fields or field.of.of) then
-    for _, item in pairs(value) do
-      withDefaults(field.of, item)
+  elseif field.of and type(value) == "table" then
+    for key, item in pairs(value) do
+      value[key] = withDefaults(field.of, item)
     end
   end
   return value
@@ -43,63 +44,18 @@ function reading.live(e, definition)
   return withDefaults(definition.live, native.getLive(e, "components", definition.name))
 end
 
----What to store when `before`, which is `stored` with its defaults, was edited into `after`. A
----default that the edit left alone stays unstored.
----@param stored any
----@param before any
----@param after any
----@return any
-function reading.withEdits(stored, before, after)
-  if recordDiff.equal(before, after) then
-    return stored
-  elseif type(before) ~= "table" or type(after) ~= "table" or isObject(before) ~= isObject(after) then
-    return after
-  end
-  local list = not isObject(before)
-  if list and (type(stored) ~= "table" or #before ~= #after or #before == 0) then
-    return after
-  end
-  stored = type(stored) == "table" and stored or {}
-  local result = setmetatable({}, getmetatable(after))
-  for key, value in next, after do
-    result[key] = reading.withEdits(stored[key], before[key], value)
-  end
-  return result
-end
-
----What the definition's own `validate` finds wrong with the entity's value.
+---An entity's tags: the list that its Tags component saves as "tags", whatever a project's own
+---definition calls that live.
 ---@param e Entity
----@param definition Definition
----@return string[]
-function reading.complaints(e, definition)
-  if not definition.validate then
-    return {}
+---@return any[]
+function reading.tags(e)
+  local definition = registries.definitionFor(e, "Tags")
+  local pairing = definition and definition.bySavedName.tags
+  local live = definition and reading.live(e, definition) or native.get(e, "components", "Tags")
+  if type(live) == "table" and not (definition and definition.whole == "tags") then
+    live = live[pairing and pairing.live or "tags"]
   end
-  local verdict, detail = definition.validate(reading.live(e, definition), e)
-  if verdict == false or (verdict == nil and detail) then
-    return { tostring(detail or "its definition's validate refuses it") }
-  end
-  return type(verdict) == "string" and { verdict } or type(verdict) == "table" and verdict or {}
-end
-
----Raises for a complaint about a value just written, unless the one before it had that too.
----@param e Entity
----@param definition Definition
----@param before Frozen?
-function reading.validate(e, definition, before)
-  local complaints, old = reading.complaints(e, definition), {}
-  if complaints[1] and before then
-    local written = native.getFrozen(e, "components", definition.name)
-    native.put(e, before, "components", definition.name)
-    local judged, earlier = pcall(reading.complaints, e, definition)
-    old = judged and tables.setOf(earlier) or {}
-    native.put(e, written, "components", definition.name)
-  end
-  for _, complaint in ipairs(complaints) do
-    if not old[complaint] then
-      misuse.fail("%s: %s: %s", e, definition.name, complaint)
-    end
-  end
+  return type(live) == "table" and live or {}
 end
 
 return reading

@@ -12,14 +12,24 @@ local tables = require("@builtin::support.tables")
 ---`revision` rises with every change to any registry.
 local registries = { revision = 0 }
 
----@class Registry
+---The project's files that failed to load, by the types that they seem to define, in lower case.
+---@type table<string, string>
+registries.failed = {}
+
+---What is worked out from a registry's definitions, and holds until any registry changes.
+---@class RegistryView
+---@field revision integer
+---@field all table<string, Definition>
+---@field passing table<function, Definition[]>
+---@field rules table<string, Rule>
+
+---@class (partial) Registry
 ---@field definitions table<string, Definition>
----@field compiled table<string, Rule> Rules for all components together, as of `compiledAt`.
----@field compiledAt integer
+---@field package cached RegistryView?
 local Registry = { __name = "registry" }
 Registry.__index = Registry
 
-local project = setmetatable({ definitions = {}, compiled = {}, compiledAt = 0 }, Registry)
+local project = setmetatable({ definitions = {} }, Registry)
 for name, source in pairs(standard) do
   project.definitions[name] = compile(name, source)
 end
@@ -31,8 +41,7 @@ local anyScoped = false
 
 ---@return Registry
 function registries.scoped()
-  local definitions = setmetatable({}, { __index = project.definitions })
-  return setmetatable({ definitions = definitions, compiled = {}, compiledAt = 0 }, Registry)
+  return setmetatable({ definitions = setmetatable({}, { __index = project.definitions }) }, Registry)
 end
 
 ---@param value any
@@ -53,8 +62,18 @@ function registries.of(world)
   return assigned[layer and layer.world or world] or project
 end
 
----@return table<string, Definition>
-function Registry:all() return tables.merged(project.definitions, self.definitions) end
+---@param registry Registry
+---@return RegistryView
+local function viewOf(registry)
+  if not registry.cached or registry.cached.revision ~= registries.revision then
+    local all = tables.merged(project.definitions, registry.definitions)
+    registry.cached = { revision = registries.revision, all = all, passing = {}, rules = {} }
+  end
+  return registry.cached
+end
+
+---@return table<string, Definition> all Do not write to it.
+function Registry:all() return viewOf(self).all end
 
 ---Defines a type, or defines it anew. Values that layers hold already are brought in line.
 ---@param name string
@@ -72,29 +91,46 @@ function Registry:define(name, source)
   return self
 end
 
----The types that some world has held at a version above 1. Only those can be newer than a definition.
----@type table<string, true>
-local everVersioned = {}
+---The highest version at which any world has held each type. Where the definition reaches it, no
+---read or write needs to look at the world's versions.
+---@type table<string, integer>
+local highestHeld = {}
 
----Call when a world gets "componentVersions" from outside.
----@param world World
-function registries.noteVersions(world)
-  for name, version in pairs(native.get(world:root(), "extra", "componentVersions") or {}) do
-    everVersioned[name] = version ~= 1 or everVersioned[name]
+---@param held table<string, number>?
+function registries.noteHeld(held)
+  for name, version in pairs(held or {}) do
+    highestHeld[name] = math.max(highestHeld[name] or 1, math.tointeger(version) or 1)
   end
 end
 
----The version of the world's values of this type, if it is beyond the definition.
+---Call when a world comes from a dump.
 ---@param world World
----@param definition Definition
----@return integer?
-local function newerVersion(world, definition)
-  local version = everVersioned[definition.name]
-    and native.get(world:root(), "extra", "componentVersions", definition.name)
-  return version and version > definition.version and version or nil
+function registries.noteVersions(world)
+  registries.noteHeld(native.get(world:root(), "extra", "componentVersions"))
+  for _, e in ipairs(world:findAll({ note = "foreign" })) do
+    registries.noteHeld(native.get(e, "notes", "foreign"))
+  end
 end
 
----The definition that governs a component. One that is older than the values governs nothing, and
+---Whether any world may hold values that no definition in this one reaches.
+---@param world World
+---@return boolean
+function registries.mayLag(world)
+  local definitions = registries.of(world).definitions
+  for name, highest in pairs(highestHeld) do
+    if highest > (definitions[name] and definitions[name].version or 1) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param world World
+---@param name string
+---@return number
+local function sceneVersion(world, name) return native.get(world:root(), "extra", "componentVersions", name) or 1 end
+
+---The definition that governs a component. One that is older than the value governs nothing, and
 ---may not write.
 ---@param e Entity
 ---@param name string
@@ -102,43 +138,72 @@ end
 ---@return Definition?
 function registries.definitionFor(e, name, forWriting)
   local definition = (anyScoped and registries.of(native.worldOf(e)) or project).definitions[name]
-  local newer = definition and everVersioned[name] and newerVersion(native.worldOf(e), definition)
-  if newer and forWriting then
+  local highest = highestHeld[name]
+  if not highest or highest <= (definition and definition.version or 1) then
+    return definition
+  end
+  local inScene, own = sceneVersion(native.worldOf(e), name), native.get(e, "notes", "foreign", name)
+  local held = math.max(inScene, own or 1)
+  if definition and held <= definition.version then
+    return definition
+  elseif forWriting and definition then
     local form =
-      "%s: this scene holds %s at version %d, and the definition is version %d; update the definition to change it"
-    misuse.fail(form, e, name, newer, definition.version)
+      "%s: its %s is saved at version %d, and the definition is version %d; update the definition to change it"
+    misuse.fail(form, e, name, held, definition.version)
+  elseif forWriting and own and own ~= inScene then
+    require("@builtin::assetTypes.scene.shared.definitions.versions").adopt(e, name, own)
   end
-  return not newer and definition or nil
+  return nil
 end
 
+---The definitions that are not older than the world's values.
 ---@param world World
----@return table<string, Definition>
+---@return table<string, Definition> governing Do not write to it.
 function registries.governing(world)
-  local definitions = registries.of(world):all()
-  for name, definition in pairs(definitions) do
-    definitions[name] = not newerVersion(world, definition) and definition or nil
+  local all = registries.of(world):all()
+  if not registries.mayLag(world) then
+    return all
   end
-  return definitions
+  local governing = {}
+  for name, definition in pairs(all) do
+    governing[name] = sceneVersion(world, name) <= definition.version and definition or nil
+  end
+  return governing
 end
 
----One rule for all of an entity's components.
+---The governing definitions that pass a test, in the order of their names.
+---@param world World
+---@param test fun(definition: Definition): any A lasting function, since the answer is kept under it.
+---@return Definition[] passing Do not write to it.
+function registries.passing(world, test)
+  local view, governing = viewOf(registries.of(world)), registries.governing(world)
+  local kept = governing == view.all and view.passing or {}
+  if not kept[test] then
+    kept[test] = {}
+    for _, name in ipairs(tables.sortedKeys(governing)) do
+      if test(governing[name]) then
+        table.insert(kept[test], governing[name])
+      end
+    end
+  end
+  return kept[test]
+end
+
+---One rule for all of an entity's components. It lasts until a registry changes.
 ---@param world World
 ---@param form "live"|"saved"
 ---@return Rule
 function registries.rule(world, form)
-  local registry, governing = registries.of(world), registries.governing(world)
-  if registry.compiledAt ~= registries.revision then
-    registry.compiled, registry.compiledAt = {}, registries.revision
-  end
-  local key = form .. table.concat(tables.sortedKeys(governing), "\0")
-  if not registry.compiled[key] then
+  local view, governing = viewOf(registries.of(world)), registries.governing(world)
+  local key = governing == view.all and form or form .. "\0" .. table.concat(tables.sortedKeys(governing), "\0")
+  if not view.rules[key] then
     local byType = {}
     for name, definition in pairs(governing) do
-      byType[name] = definition[form]
+      byType[name] = form == "live" and definition.rule or definition.savedRule
     end
-    registry.compiled[key] = rules.compile({ type = "object", open = true, fields = byType })
+    view.rules[key] = rules.combine(byType)
   end
-  return registry.compiled[key]
+  return view.rules[key]
 end
 
 return registries

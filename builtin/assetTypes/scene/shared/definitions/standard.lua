@@ -43,6 +43,14 @@ return {
         optional = true,
         description = "Of the primitive's bounding box; 1 m each way without one.",
       },
+      offset = { type = "vec3", optional = true, description = "The primitive's centre, in the entity's own space." },
+      outline = {
+        type = "list",
+        of = { type = "list", of = "number" },
+        optional = true,
+        description = "A flat polygon as [x, y] points in the entity's own space; the primitive is its bounding box.",
+      },
+      visible = { type = "boolean", optional = true },
       source = { type = "any", optional = true, description = "A path or an asset reference." },
       castShadows = { type = "boolean", optional = true },
     },
@@ -63,6 +71,7 @@ return {
     fields = {
       tags = {
         type = "list",
+        default = {},
         of = {
           type = "string",
           characters = ALPHANUMERIC .. "_.-",
