@@ -1,7 +1,10 @@
 -- What Lua's table library lacks.
 
+local support = require("@native::support")
+
 local tables = {}
 
+---Strings are in the order of their bytes.
 ---@generic K
 ---@param map table<K, any>?
 ---@return K[]
@@ -10,7 +13,9 @@ function tables.sortedKeys(map)
   for key in pairs(map or {}) do
     keys[#keys + 1] = key
   end
-  table.sort(keys)
+  if keys[2] then
+    support.inCLocale(table.sort, keys)
+  end
   return keys
 end
 

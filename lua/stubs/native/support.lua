@@ -16,4 +16,10 @@ function support.fail(message) end
 ---@return string
 function support.hint(typed, known) end
 
+---Calls `action` with strings ordered by their bytes, and numbers written with a point.
+---@param action function
+---@param ... any
+---@return any ...
+function support.inCLocale(action, ...) end
+
 return support

@@ -14,11 +14,18 @@ local playerSpawner = require("@builtin::assetTypes.scene.shared.player_spawner"
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local saveReports = require("@builtin::assetTypes.scene.shared.saver.report")
 local survey = require("@builtin::assetTypes.scene.shared.survey")
+local text = require("@builtin::support.text")
 local writing = require("@builtin::assetTypes.scene.shared.writing")
 
 require("@builtin::scene.entity") -- gives handles their methods
 
 local loader = {}
+
+local LoadReport = { __name = "load report" }
+
+---@param self LoadReport
+---@return string
+function LoadReport.__tostring(self) return text.count(self.entities, "entity", "entities") end
 
 ---Turns the world of a sound document into a live one, apart from any layer. What is wrong joins
 ---the document's problems; only a definition's own Lua makes this raise.
@@ -68,7 +75,7 @@ function loader.load(name, options)
     report.warnings[index] = document.describe(problem)
   end
   notices.warn(report.warnings)
-  return scene.path, report
+  return scene.path, setmetatable(report, LoadReport)
 end
 
 return misuse.strict("loader", loader)

@@ -1,12 +1,15 @@
 -- Makes an entity from a declarative block of the scene. The block is what is saved; the entity
 -- is runtime state.
 
+local connections = require("@builtin::assetTypes.scene.shared.connections")
 local definitions = require("@builtin::assetTypes.scene.shared.definitions")
 local document = require("@builtin::assetTypes.scene.shared.document")
 local expansion = require("@builtin::assetTypes.scene.shared.prefabs.expansion")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
+local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
+local references = require("@builtin::assetTypes.scene.shared.references")
 local structure = require("@builtin::assetTypes.scene.shared.structure")
 local tables = require("@builtin::support.tables")
 local values = require("@native::values")
@@ -51,19 +54,23 @@ local function checkedBlock(role, config, previous)
   return block
 end
 
----Destroys what the spawner made. What the author hung on it waits for the next one.
+---Destroys what the spawner made. What the author hung on it, connected to it or pointed at it
+---waits for the next one.
 ---@param e Entity
 local function despawn(e)
-  for _, member in ipairs(native.worldOf(e):findAll({ root = e, flags = native.SPAWNED | native.OWNED })) do
-    local ours = member == e or member.id:sub(1, #e.id + 1) == e.id .. "/"
-    for _, child in ipairs(ours and native.children(member) or {}) do
-      if native.flags(child) & native.OWNED == 0 then
+  local world, members, ids = native.worldOf(e), ownership.members(e), {}
+  for index, member in ipairs(members) do
+    ids[index] = member.id
+    for _, child in ipairs(native.children(member)) do
+      if not ownership.isOwned(child) then
         local parentId = native.get(child, "parent") or member.id
         native.move(child, nil)
         native.put(child, parentId, "parent")
       end
     end
   end
+  connections.park(world, members)
+  references.keepUnresolved(world, ids)
   native.destroy(e)
 end
 
@@ -114,6 +121,7 @@ function spawner.new(role, defaults)
         local problems = document.around(world, role .. "_config")
         expansion.expand(problems, { e })
         expansion.attachWaiting(problems)
+        connections.distribute(document.around(world, role)) -- what it finds wrong is not new
         definitions.bringToLife(problems, e)
         definitions.refuseErrors(problems)
         definitions.attach(world, e)

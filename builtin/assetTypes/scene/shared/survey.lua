@@ -15,7 +15,7 @@ local survey = {}
 function survey.run(scene)
   local world = scene.world
   local builder <close> = builders.new(world, tables.merged(policy.forWorld(world), { itemize = true }))
-  local unresolved = {}
+  local unresolved = native.get(world:root(), "notes", "unresolved") or {}
   local function note(finding)
     local kind, message = finding.kind, text.field(finding.path)
     if kind == "reference" then

@@ -3,9 +3,9 @@
 local builders = require("@native::builder")
 local connections = require("@builtin::assetTypes.scene.shared.connections")
 local conversion = require("@builtin::assetTypes.scene.shared.definitions.conversion")
+local edits = require("@builtin::assetTypes.scene.shared.prefabs.edits")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
-local overrides = require("@builtin::assetTypes.scene.shared.prefabs.overrides")
 local policy = require("@builtin::assetTypes.scene.shared.saver.policy")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
@@ -29,7 +29,7 @@ function serialize.builder(world, only, itemize)
       builder:substitute(e, "components", components)
     end
   end
-  for _, instance in ipairs(overrides.changed(world, only, builder)) do
+  for _, instance in ipairs(edits.changed(world, only, builder)) do
     local extra = native.get(instance.root, "extra")
     extra.overrides = instance.overrides
     builder:substitute(instance.root, "extra", extra)
