@@ -2,10 +2,12 @@
 
 local children = require("@native::children")
 local component = require("@builtin::scene.component")
+local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
+local reading = require("@builtin::assetTypes.scene.shared.definitions.reading")
 local tables = require("@builtin::support.tables")
 
 require("@builtin::math.quat") -- gives a transform's vectors their methods
@@ -32,6 +34,20 @@ local function addContent(e, options)
   end
 end
 
+---Runs the rest of making an entity. If that raises, the entity goes.
+---@param e Entity
+---@param finish function
+---@param ... any
+local function finishOrDestroy(e, finish, ...)
+  local succeeded, cause = pcall(finish, ...)
+  if not succeeded then
+    if native.exists(e) then
+      native.destroy(e)
+    end
+    error(cause, 0)
+  end
+end
+
 ---@param name string?
 ---@param options SpawnOptions?
 ---@return Entity
@@ -41,11 +57,7 @@ function entity.spawn(name, options)
   end
   local e, hasContent = layerStates.active.world:spawn(name, options)
   if hasContent then
-    local succeeded, cause = pcall(addContent, e, options)
-    if not succeeded then
-      native.destroy(e)
-      error(cause, 0)
-    end
+    finishOrDestroy(e, hooks.attachingAfter, addContent, e, options)
   end
   return e
 end
@@ -68,14 +80,6 @@ function entity.byId(id) return layerStates.active.world:byId(id) end
 
 local FILTER = { name = "string", component = "string", attribute = "string", tag = "string", layer = "any" }
 
----@param e Entity
----@param tag string
----@return boolean
-local function hasTag(e, tag)
-  local tags = native.get(e, "components", "Tags", "tags")
-  return type(tags) == "table" and tables.setOf(tags)[tag] or false
-end
-
 ---@param filter EntityFilter?
 ---@return Entity[]
 function entity.findAll(filter)
@@ -86,7 +90,7 @@ function entity.findAll(filter)
   end
   local tagged = {}
   for _, e in ipairs(world:findAll(tables.merged({ component = "Tags" }, filter))) do
-    tagged[#tagged + 1] = hasTag(e, filter.tag) and e or nil
+    tagged[#tagged + 1] = tables.setOf(reading.tags(e))[filter.tag] and e or nil
   end
   return tagged
 end
@@ -112,7 +116,10 @@ end
 ---@return Entity
 function entity.duplicate(e)
   refuseIfSpawned(e, "duplicated")
-  return flags(e) & OWNED ~= 0 and ownership.duplicate(e) or native.duplicate(e)
+  local copy = flags(e) & OWNED ~= 0 and ownership.duplicate(e) or native.duplicate(e)
+  local definitions, world = require("@builtin::assetTypes.scene.shared.definitions"), native.worldOf(e)
+  finishOrDestroy(copy, definitions.attachAll, world, world:findAll({ root = copy }))
+  return copy
 end
 
 local members, setters = native.members, native.setters

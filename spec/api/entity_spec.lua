@@ -195,6 +195,21 @@ describe("entity", function()
       assert.equal(lever, attribute.get(outside, "watches"))
     end)
 
+    it("runs afterAttach for the copy, which goes if that raises", function()
+      local attached = {}
+      component.define("Bell", {
+        afterAttach = function(e)
+          assert(#attached < 2, "too many bells")
+          table.insert(attached, component.has(e, "Rope") and e)
+        end,
+      })
+      local bell = entity.spawn("Bell", { components = { Bell = {}, Rope = {} } })
+      local copy = entity.duplicate(bell)
+      assert.same({ bell, copy }, attached)
+      refuses("too many bells", entity.duplicate, bell)
+      assert.equal(2, #entity.findAll())
+    end)
+
     it("leaves alone a string that happens to be an id", function()
       local gate = entity.spawn("Gate", { id = "gate", attributes = { label = "gate" } })
       assert.equal("gate", attribute.get(entity.duplicate(gate), "label"))
