@@ -1,3 +1,6 @@
+---The kinds of problem that explain what the tree shows. `diorama check` reports the rest.
+local SHAPES_HIERARCHY = { prefab = true, missingPrefab = true, orphan = true }
+
 ---@param word string
 ---@return integer? depth
 ---@return string? cause
@@ -20,7 +23,7 @@ local function run(args)
   scene:assertSound()
   local warnings = {}
   for _, problem in ipairs(scene:locatedProblems()) do
-    if problem.kind == "prefab" or problem.kind == "orphan" then -- the rest leave the hierarchy as it is
+    if SHAPES_HIERARCHY[problem.kind] then
       warnings[#warnings + 1] = document.describe(problem)
     end
   end

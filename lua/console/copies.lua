@@ -2,6 +2,7 @@
 
 local api = require("@builtin::api")
 local layerMembers = require("@builtin::scene.layerMembers")
+local tables = require("@builtin::support.tables")
 
 local copies = {}
 
@@ -171,8 +172,7 @@ function copies.takeWarnings()
     end
   end
   held = {}
-  table.sort(warnings)
-  return warnings
+  return tables.sortedKeys(tables.setOf(warnings))
 end
 
 return copies

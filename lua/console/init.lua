@@ -87,6 +87,7 @@ return {
     history.clear()
     terminal.announceSaves()
     copies.watch()
+    leaving.watchLoads()
     rawset(os, "exit", leaving.request)
     if not interactive then
       return converse(inputs.fromPipe())

@@ -54,6 +54,20 @@ function leaving.warnOfLosses()
   end
 end
 
+---Makes a load say so when it replaces unsaved changes, of which leaving would then know nothing.
+function leaving.watchLoads()
+  local load = loader.load
+  rawset(loader, "load", function(name, options)
+    local layer = assert(layers.get(layerStates.chosen(type(options) == "table" and options.layer or nil).name))
+    local replaced = layer.unsaved and describe(layer)
+    local path, report = load(name, options)
+    if replaced then
+      terminal.warn(("this replaced unsaved changes to %s; world.undo() brings them back"):format(replaced))
+    end
+    return path, report
+  end)
+end
+
 local ANSWERS = { y = "yes", yes = "yes", n = "no", no = "no", c = "cancel", cancel = "cancel" }
 
 ---@param input ConsoleInput

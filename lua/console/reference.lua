@@ -138,6 +138,19 @@ function reference.fieldsOf(class)
   return tables.appended(class.fields, table.unpack(parent and reference.fieldsOf(parent) or {}))
 end
 
+---@param module string
+---@param member string
+---@return boolean
+function reference.describes(module, member)
+  local entry = reference.entries[module]
+  for _, field in ipairs(entry and entry.fields or {}) do
+    if field.name == member then
+      return true
+    end
+  end
+  return reference.entries[module .. "." .. member] ~= nil
+end
+
 ---The class that describes a table of this type, such as SpawnOptions. Handles are no such tables.
 ---@param type string
 ---@return StubEntry?

@@ -3,13 +3,14 @@
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
+local system = require("@native::system")
 local text = require("@builtin::support.text")
 
 local tree = {}
 
 ---Below this level a number stands for further indentation, or the text would grow with the square of the depth.
 local DEEPEST_INDENT = 24
-local PROGRESS_INTERVAL = 16384
+local PROGRESS_INTERVAL = 1024
 
 ---What sets an entity apart from an ordinary saved one.
 ---@param e Entity
@@ -74,7 +75,7 @@ function tree.print(world, title, options)
   local depth, limit, root = options.depth or math.huge, options.limit or math.huge, options.root
   local function countBelow(e) return #world:findAll({ root = e }) - 1 end
   local total, shown, folded, out = root and countBelow(root) or world:count(), 0, 0, io.stdout
-  local progress = require("@native::system").isTerminal(1) and 1 or nil -- there, the lines themselves show it
+  local isWatched = system.isTerminal(1) -- then the lines show the progress, and a report only lets Ctrl-C in
 
   local function printChildren(parent, indent, level)
     local child = native.firstChild(parent)
@@ -91,7 +92,7 @@ function tree.print(world, title, options)
       )
       shown, folded = shown + 1, folded + hidden
       if shown % PROGRESS_INTERVAL == 0 then
-        notices.tell("progress", "listing", progress or (shown + folded) / total)
+        notices.tell("progress", "listing", isWatched and 1 or (shown + folded) / total)
       end
       if hasChildren and hidden == 0 then
         printChildren(child, deep and indent or indent .. (following and "│  " or "   "), level + 1)

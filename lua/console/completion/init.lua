@@ -52,9 +52,10 @@ end
 ---@return Candidates
 local function nameCandidates(at)
   local keys = at.fresh and at.bracket.symbol == "{" and keysFor(at.bracket)
+  local module = type(at.value) == "table" and names.of(at.value) -- what its stub leaves out is internal
   local found = {}
   for name in pairs(keys or at.access and context.memberNames(at.value) or scope.visible()) do
-    if syntax.isName(name) then
+    if syntax.isName(name) and (not module or reference.describes(module, name)) then
       found[name] = keys and " = " or ""
     end
   end
