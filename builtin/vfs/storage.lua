@@ -170,6 +170,7 @@ end
 ---@class Destination
 ---@field output Output
 ---@field existing fun(): string|false The digest of what is there now.
+---@field onlyHides boolean? What is there now stays on disk beneath a scratch mount, so cannot be lost.
 ---@field commit fun(): string? Returns the trouble if the new file is in place, but not durable.
 
 ---@param path string
@@ -206,6 +207,7 @@ local function inMemory(path, folder, inner)
   local output = files.toMemory()
   return {
     output = output,
+    onlyHides = folder.files[inner] == nil,
     existing = function()
       local text <close>, cause, missing = open(path)
       check(path, text or missing or nil, cause and "the path " .. cause)
@@ -228,7 +230,7 @@ function storage.replace(path, replacement)
   local digest, existing = check(path, output:finish()), destination.existing()
   local trouble
   if existing ~= digest then
-    local refusal = existing and replacement.refusal and replacement.refusal(existing)
+    local refusal = existing and not destination.onlyHides and replacement.refusal and replacement.refusal(existing)
     check(path, not refusal or nil, refusal or nil)
     trouble = destination.commit()
   end

@@ -1,6 +1,7 @@
 ---@meta
 
 ---The virtual file system. "/" and "asset://" are the project folder; "user://" is the user's own.
+---@class VfsModule
 vfs = {}
 
 ---The bytes of a file.
