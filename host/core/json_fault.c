@@ -32,6 +32,8 @@ static const char *foreign_text(const char *at) {
       {"\xE2\x80\x9D", "a curly quote; JSON strings take straight double quotes"},
       {"\xC2\xA0", "a no-break space; use an ordinary space"},
       {"\xEF\xBB\xBF", "a byte order mark in the middle of the text"},
+      {"\xE2\x80\x8B", "an invisible zero-width space; delete it"},
+      {"```", "a Markdown code fence; delete this line"},
       {"NaN", "JSON has no NaN"},
       {"Infinity", "JSON has no Infinity"},
       {"version https://git-lfs", "this is a Git LFS pointer; run git lfs pull"},

@@ -8,15 +8,6 @@ local structure = require("@builtin::assetTypes.scene.shared.structure")
 local tables = require("@builtin::support.tables")
 local worlds = require("@native::world")
 
----@class Problem
----@field severity "fatal"|"error"|"warning" A fatal one keeps the scene from loading.
----@field kind string
----@field file string
----@field message string
----@field path (string|integer)[]? From the top of the file.
----@field line integer?
----@field column integer?
-
 ---@class Document
 ---@field path string
 ---@field world World The root's "extra" holds the keys other than "entities".

@@ -142,7 +142,8 @@ local function reportRecords(document, findings)
     else
       message = MESSAGES[finding.kind]:format(finding.detail)
     end
-    local subject = finding.entity and ("%s: "):format(finding.entity) or ""
+    local isNamed = finding.entity and finding.entity.name -- its id may be none that the file shows
+    local subject = isNamed and ("%s: "):format(finding.entity) or ""
     document:report("fatal", finding.kind, finding.path, subject .. message)
   end
 end

@@ -1,0 +1,11 @@
+---@meta
+
+---Something wrong in a file, and where it stands.
+---@class Problem
+---@field severity "fatal"|"error"|"warning" A fatal one keeps the scene from loading.
+---@field kind string
+---@field file string
+---@field message string
+---@field path (string|integer)[]? From the top of the file.
+---@field line integer?
+---@field column integer?
