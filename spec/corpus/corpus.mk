@@ -5,5 +5,4 @@
 
 corpus: $(BUILD)/diorama
 	@test -d "$(CORPUS)" || { echo 'usage: make corpus CORPUS=DIR, where DIR is a folder' >&2; exit 2; }
-	CORPUS="$$(cd "$(CORPUS)" && pwd -P)" $(BUILD)/diorama test --pattern=_corpus \
-	  --helper=spec/corpus/requireCases.lua spec/corpus
+	CORPUS="$$(cd "$(CORPUS)" && pwd -P)" $(BUILD)/diorama test --pattern=_corpus spec/corpus

@@ -8,8 +8,8 @@ vfs.mount("seeds://", (...))
 local count = 0
 local function add(source)
   count = count + 1
-  vfs.write(("seeds://%d.json"):format(count), source)
-  vfs.write(("seeds://%d-compact.json"):format(count), json.encode(json.decode(source), { compact = true }))
+  vfs.write(("seeds://%d"):format(count), source)
+  vfs.write(("seeds://%d-compact"):format(count), json.encode(json.decode(source), { compact = true }))
 end
 
 for _, folder in ipairs({ "/scenes", "/prefabs" }) do
