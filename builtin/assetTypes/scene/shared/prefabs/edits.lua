@@ -3,6 +3,8 @@
 
 local builders = require("@native::builder")
 local conversion = require("@builtin::assetTypes.scene.shared.definitions.conversion")
+local forms = require("@builtin::assetTypes.scene.shared.definitions.forms")
+local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
 local native = require("@native::entity")
 local overrides = require("@builtin::assetTypes.scene.shared.prefabs.overrides")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
@@ -54,7 +56,8 @@ end
 ---@param saved any
 ---@return any
 local function roundTripped(definition, e, saved)
-  return conversion.toSaved(definition, e, conversion.toLive(definition, saved, native.worldOf(e)))
+  local live, carried = forms.toLive(definition, saved, native.worldOf(e))
+  return forms.toSaved(definition, e, live, carried)
 end
 
 ---What the prefab supplied, as it would be saved if the entity had not been touched.
@@ -66,7 +69,7 @@ function edits.supplied(cleaner, e)
   for name, saved in pairs(base.components or {}) do
     local definition = registries.definitionFor(e, name)
     if definition and conversion.converts(definition) then
-      base.components[name] = conversion.guarded(e, definition, roundTripped, definition, e, saved)
+      base.components[name] = hooks.guarded(e, definition, roundTripped, definition, e, saved)
     end
   end
   return cleaned(cleaner, base)
@@ -104,21 +107,21 @@ local function stillRemoved(recorded, live)
   return tables.unlessEmpty(kept)
 end
 
+---@param e Entity
+---@return string[]
+local function partsOf(e) return ownership.isOwned(e) and CHILD_PARTS or ROOT_PARTS end
+
+---The parts of a record of `e` that an override can cover.
 ---@param record table
----@param parts string[]
+---@param e Entity
 ---@return table
-local function only(record, parts)
+function edits.only(record, e)
   local picked = {}
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(partsOf(e)) do
     picked[part] = record[part]
   end
   return picked
 end
-
----The parts of an entity's record that an override can cover.
----@param e Entity
----@return string[]
-function edits.partsOf(e) return ownership.isOwned(e) and CHILD_PARTS or ROOT_PARTS end
 
 ---The override of one entity: what differs from the prefab, and what its record covered already.
 ---@param cleaner Cleaner
@@ -126,12 +129,11 @@ function edits.partsOf(e) return ownership.isOwned(e) and CHILD_PARTS or ROOT_PA
 ---@param recorded table?
 ---@return table?
 local function overrideOf(cleaner, e, recorded)
-  local parts = edits.partsOf(e)
-  local live = only(edits.authored(cleaner, e), parts)
-  local set, removed = recordDiff.diff(only(edits.supplied(cleaner, e), parts), live)
+  local live = edits.only(edits.authored(cleaner, e), e)
+  local set, removed = recordDiff.diff(edits.only(edits.supplied(cleaner, e), e), live)
   local override = tables.merged(recorded) -- keys of no known meaning are carried
   override.removed = recordDiff.apply(stillRemoved(override.removed, live), removed)
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(partsOf(e)) do
     local kept = override[part] ~= nil and stillSet(override[part], live[part]) or nil
     kept = recordDiff.apply(kept, set and set[part])
     override[part] = (not isObject(kept) or next(kept)) and kept or nil
@@ -182,6 +184,15 @@ function edits.record(root, all)
   native.put(root, tables.unlessEmpty(all), "extra", "overrides")
   for _, e in ipairs(ownership.members(root, root, native.EDITED)) do
     native.setFlags(e, 0, native.EDITED)
+  end
+end
+
+---Writes the instance's edits into its record, where they no longer depend on what the prefab supplied.
+---@param root Entity
+function edits.settle(root)
+  local changed = edits.changed(native.worldOf(root), root)[1]
+  if changed then
+    edits.record(root, changed.overrides)
   end
 end
 

@@ -5,14 +5,11 @@ local grafting = require("@builtin::assetTypes.scene.shared.prefabs.grafting")
 local migration = require("@builtin::assetTypes.scene.shared.prefabs.migration")
 local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
-local overrides = require("@builtin::assetTypes.scene.shared.prefabs.overrides")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local sources = require("@builtin::assetTypes.scene.shared.prefabs.sources")
 local template = require("@builtin::assetTypes.scene.shared.prefabs.template")
-local versions = require("@builtin::assetTypes.scene.shared.definitions.versions")
 
-local ROOT_KEY = ownership.ROOT_KEY
 local PROGRESS_STEP = 8192
 
 local expansion = {}
@@ -28,50 +25,7 @@ function expansion.contextOf(scene, context)
   return contexts[scene]
 end
 
----@param source PrefabSource?
----@param key string
----@param name string
----@param version integer
----@return Bases
-local function basesIn(source, key, name, version)
-  local original = source and (source.original or source.document.world)
-  local e = original and (key == ROOT_KEY and native.firstChild(original:root()) or original:byId(key))
-  if not original or not e or native.has(e, "extra", "prefab") then
-    return {}
-  end
-  local bases = migration.basesFrom(native.get(e, "components"), name)
-  return (bases.absent or (versions.recorded(original)[name] or 1) == version) and bases or {}
-end
-
----Brings a document that is not yet expanded up to the versions of its world's definitions.
----@param scene Document
-function expansion.migrate(scene)
-  local world, outdated = scene.world, versions.upgrade(scene)
-  local function upgrade(record, subject)
-    overrides.absorbContent(record)
-    local source = record.overrides and sources.find(expansion.contextOf(scene), scene, nil, record.prefab)
-    for definition, from in pairs(outdated) do
-      migration.upgradeOverrides(
-        record.overrides,
-        definition,
-        from,
-        ("%s: %s"):format(scene.path, subject),
-        function(key) return basesIn(source, key, definition.name, from) end
-      )
-    end
-    return record
-  end
-  for _, e in ipairs(next(outdated) and world:findAll({ extra = "prefab" }) or {}) do
-    native.put(e, upgrade(native.record(e), e).overrides, "extra", "overrides")
-    native.put(e, nil, "components")
-    native.put(e, nil, "attributes")
-  end
-  for _, role in ipairs(next(outdated) and { "player", "camera" } or {}) do
-    if native.has(world:root(), "extra", role, "prefab") then
-      native.put(world:root(), upgrade(native.get(world:root(), "extra", role), role), "extra", role)
-    end
-  end
-end
+expansion.migrate = migration.upgradeDocument
 
 ---The expanded prefab; nil if it cannot be expanded.
 ---@param source PrefabSource
@@ -79,10 +33,10 @@ end
 ---@return World?
 local function templateOf(source, scene)
   local prefab = source.document
-  if source.original then
+  if source.expanded then
     return source.template
   end
-  source.original = prefab.world:snapshot()
+  source.expanded = true
   expansion.contextOf(prefab, expansion.contextOf(scene))
   registries.assign(prefab.world, registries.of(scene.world))
   expansion.migrate(prefab)
@@ -98,44 +52,18 @@ local function templateOf(source, scene)
   return source.template
 end
 
-local IRRECONCILABLE =
-  "its prefab holds %s at version %d, and this scene at version %d; no definition here can reconcile them"
-
----Values that no definition could migrate keep their version, in the scene too.
----@param scene Document
----@param e Entity
----@param prefabWorld World
-local function adoptVersions(scene, e, prefabWorld)
-  local world, used = scene.world, nil
-  local ours, definitions = versions.recorded(world), registries.of(world).definitions
-  for name, version in pairs(versions.recorded(prefabWorld)) do
-    if version ~= ours[name] and version > (definitions[name] and definitions[name].version or 1) then
-      used = used or world:componentTypes()
-      if used[name] then
-        scene:reportOn("warning", "definition", e, { "prefab" }, IRRECONCILABLE:format(name, version, ours[name] or 1))
-      else
-        versions.record(world, name, version)
-      end
-    end
-  end
-end
-
 ---@class PrefabUse A file that some entities name as their prefab.
----@field first Entity
 ---@field place AssetPlace
 ---@field source PrefabSource?
 
----Readies a scene for instances of a prefab. Its notes list the files that it has used.
----@param scene Document
----@param e Entity The first instance.
+---Notes, on the scene, a file that it uses as a prefab.
+---@param world World
 ---@param use PrefabUse
-function expansion.admit(scene, e, use)
-  local root, source = scene.world:root(), use.source
-  if source and source.template then
-    adoptVersions(scene, e, source.template)
-    native.put(root, true, "notes", "prefabs", source.document.path)
+function expansion.noteUse(world, use)
+  if use.source then
+    native.put(world:root(), true, "notes", "prefabs", use.source.document.path)
   elseif use.place.named and not use.place.path then
-    native.put(root, true, "notes", "missingPrefabs", use.place.named)
+    native.put(world:root(), true, "notes", "missingPrefabs", use.place.named)
   end
 end
 
@@ -156,7 +84,7 @@ local function measure(scene, entities)
       found[e], total = source or false, total + (source and source.count - 1 or 0)
       if place and not seen[place] then
         seen[place] = true
-        table.insert(uses, { first = e, place = place, source = source })
+        table.insert(uses, { place = place, source = source })
       end
     end
     if total > sources.MOST_ENTITIES then
@@ -181,7 +109,7 @@ function expansion.expand(scene, entities)
     if use.source and not templateOf(use.source, scene) then
       return uses
     end
-    expansion.admit(scene, use.first, use)
+    expansion.noteUse(scene.world, use)
   end
   for index, e in ipairs(entities) do
     local source = found[e]
@@ -201,7 +129,7 @@ local PARENTLESS = 'its parent "%s" does not exist; it is kept, and goes back th
 ---@param e Entity?
 ---@return boolean
 local function isUnexpanded(e)
-  return e ~= nil and native.flags(e) & native.INSTANCE ~= 0 and not native.has(e, "notes", "prefab")
+  return e ~= nil and native.has(e, "extra", "prefab") and not native.has(e, "notes", "prefab")
 end
 
 ---Puts entities under the parents that have come to exist: the player, the camera, or a prefab's child.
@@ -213,7 +141,7 @@ function expansion.attachWaiting(scene, root)
     local parent = scene.world:byId(id)
     if parent then
       native.move(e, parent)
-    elseif e ~= root and not ownership.isOwned(e) and not isUnexpanded(e.parent) then
+    elseif e ~= root and not ownership.isOwned(e) and not isUnexpanded(ownership.ownerOf(scene.world, id)) then
       scene:reportOn("warning", "orphan", e, { "parent" }, PARENTLESS:format(id))
     end
   end

@@ -144,7 +144,7 @@ local function fill(e, ready, options)
   local scene = document.around(native.worldOf(e), CALLER)
   native.put(e, ready.reference, "extra", "prefab")
   refuseCycle(e, ready)
-  expansion.admit(scene, e, ready.use)
+  expansion.noteUse(scene.world, ready.use)
   grafting.graft(scene, e, ready.use.source and ready.use.source.template)
   if scene:isBroken() then
     misuse.fail(document.describe(scene.problems[#scene.problems]))

@@ -175,13 +175,4 @@ function overrides.absorbContent(record)
   end
 end
 
----As `edits.changed`.
----@param world World
----@param only Entity?
----@param builder Builder?
----@return InstanceOverrides[]
-function overrides.changed(world, only, builder)
-  return require("@builtin::assetTypes.scene.shared.prefabs.edits").changed(world, only, builder)
-end
-
 return overrides

@@ -72,45 +72,20 @@ end
 ---Copies an entity with all below it. The copy is the scene's own, also where a prefab owns `e`.
 ---@param e Entity
 ---@return Entity
-function ownership.duplicate(e)
-  local world = native.worldOf(e)
-  local copy = native.duplicate(e)
-  native.move(copy, e.parent)
-  local ids = {}
-  for _, member in ipairs(world:findAll({ root = copy })) do
-    local owner = ownership.isOwned(member) and ownership.instanceOf(member)
-    local inAddedInstance = native.flags(owner or member) & native.INSTANCE ~= 0
-    if not inAddedInstance then
-      ids[member.id] = owner and world:mintId(member.parent, member.name) or nil
-      native.setFlags(member, 0, native.OWNED | native.EDITED)
-      for _, key in ipairs({ "base", "sources" }) do
-        native.put(member, nil, "notes", key)
-      end
-      native.put(member, nil, "extra", "prefab")
-      native.put(member, nil, "extra", "overrides")
-    end
-  end
-  if next(ids) then
-    world:rename(ids)
-  end
-  return copy
-end
+function ownership.duplicate(e) return require("@builtin::assetTypes.scene.shared.prefabs.unpacking").duplicate(e) end
 
 ---@param e Entity
 ---@return boolean
 function ownership.isUnique(e) return native.get(e, "extra", "unique") == true end
 
----The root of the innermost instance that supplies `e`; nil for the scene's own entities. A variant
----and the prefab that it is made from have one root, so some prefixes of an id are no entity's.
----@param e Entity
+---The root of the innermost instance that supplies the entity of this id; nil for the scene's own.
+---A variant and the prefab that it is made from have one root, so some prefixes are no entity's id.
+---@param world World
+---@param id string
 ---@return Entity?
-function ownership.ownerOf(e)
-  local world, id, owner = native.worldOf(e), e.id, nil
-  while id and not owner do
-    id = id:match("^(.*)/")
-    owner = id and world:byId(id)
-  end
-  return owner
+function ownership.ownerOf(world, id)
+  local prefix = id:match("^(.*)/")
+  return prefix and (world:byId(prefix) or ownership.ownerOf(world, prefix))
 end
 
 ---The entities marked unique that have this name and this owner, the one with the least id first.
@@ -121,7 +96,7 @@ end
 function ownership.uniquelyNamed(world, name, owner)
   local found = {}
   for _, e in ipairs(prefabs.named(world, name, "unique", owner, owner and 0 or native.OWNED)) do
-    if ownership.isUnique(e) and ownership.ownerOf(e) == owner then
+    if ownership.isUnique(e) and ownership.ownerOf(world, e.id) == owner then
       table.insert(found, e)
     end
   end
@@ -160,7 +135,7 @@ end
 function ownership.findUnique(world, path, from)
   local name, rest = path:match("^([^/]*)(.*)$")
   local found = from and native.has(from, "extra", "prefab") and ownership.uniquelyNamed(world, name, from)[1]
-    or ownership.uniquelyNamed(world, name, from and ownership.ownerOf(from))[1]
+    or ownership.uniquelyNamed(world, name, from and ownership.ownerOf(world, from.id))[1]
   if found and rest ~= "" then
     return world:find(rest, found)
   end

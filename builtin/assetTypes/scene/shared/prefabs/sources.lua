@@ -18,7 +18,7 @@ local DEEPEST = 64
 ---@field depth integer 1 if it holds no instance.
 ---@field files table<string, string|false> The digest of each file that has a say in it, at any depth.
 ---@field template World? The expanded prefab, once it is needed.
----@field original World? The document's world before migration.
+---@field expanded boolean? Whether that has been tried.
 
 ---@class PrefabContext What one load knows about prefab files.
 ---@field byPath table<string, PrefabSource>
