@@ -15,7 +15,7 @@ local digit, hex = R("09"), R("09", "af", "AF")
 local wordCharacter = R("az", "AZ", "09") + "_"
 local word = (R("az", "AZ") + "_") * wordCharacter ^ 0
 
----@param spelling string
+---@param spelling Pattern
 ---@param value any
 ---@return Pattern
 local function keyword(spelling, value) return spelling * -wordCharacter * Cc(value) end
@@ -24,14 +24,19 @@ local function keyword(spelling, value) return spelling * -wordCharacter * Cc(va
 ---@return Pattern
 local function need(mark) return gap * (mark + expected(('"%s"'):format(mark))) end
 
-local fraction, exponent = ("." * digit ^ 0) ^ -1, S("eE") * S("+-") ^ -1 * digit ^ 1
-local number = P("-") ^ -1 * digit * digit ^ -14 * fraction * -(digit + exponent) / tonumber -- cannot overflow
-  + P("-") ^ -1 * digit ^ 1 * fraction * exponent ^ -1 / data.numeral
-  + keyword("inf", data.number(math.huge))
-  + keyword("-inf", data.number(-math.huge))
-  + keyword("inf_neg", data.number(-math.huge))
-  + keyword("nan", data.number(0 / 0))
-  + keyword("-nan", data.number(0 / 0))
+---Older engines wrote infinity and NaN as their C library spelled them, and some added ".0".
+---@param spelling Pattern
+---@param value number
+---@return Pattern
+local function notFinite(spelling, value) return keyword(spelling * digit ^ 0 * P(".0") ^ -1, data.number(value)) end
+
+local sign, fraction, exponent = P("-") ^ -1, ("." * digit ^ 0) ^ -1, S("eE") * S("+-") ^ -1 * digit ^ 1
+local infinity = P("inf") + "1.#INF"
+local number = sign * digit * digit ^ -14 * fraction * -(digit + exponent + "#") / tonumber -- cannot overflow
+  + notFinite("-" * infinity + "inf_neg", -math.huge)
+  + notFinite(infinity, math.huge)
+  + notFinite(sign * ("nan" * ("(" * word * ")") ^ -1 + "1.#" * R("AZ") ^ 1), 0 / 0)
+  + sign * digit ^ 1 * fraction * exponent ^ -1 / data.numeral
 
 ---@param high string
 ---@param low string?
