@@ -1,7 +1,9 @@
 -- What a format builds from a source file: a scene, or a data file. Values come from "data".
 
 local builtins = require("@tools::import.builtins")
+local connections = require("@builtin::assetTypes.scene.shared.connections")
 local data = require("@tools::import.data")
+local dataFiles = require("@builtin::assetTypes.scene.shared.dataFiles")
 local document = require("@builtin::assetTypes.scene.shared.document")
 local storage = require("@builtin::vfs.storage")
 local structure = require("@builtin::assetTypes.scene.shared.structure")
@@ -97,22 +99,6 @@ end
 ---@param what string
 function Scene:noteCarried(what) self.carried[what] = (self.carried[what] or 0) + 1 end
 
----In the saver's order.
----@param connections table[]
----@return table[]?
-local function sortedConnections(connections)
-  local bySource, sorted = {}, {}
-  for _, connection in ipairs(connections) do
-    local from = connection.from["$entity"]
-    bySource[from] = bySource[from] or {}
-    table.insert(bySource[from], connection)
-  end
-  for _, from in ipairs(tables.sortedKeys(bySource)) do
-    table.move(bySource[from], 1, #bySource[from], #sorted + 1, sorted)
-  end
-  return tables.unlessEmpty(sorted)
-end
-
 ---@param source ImportSource
 ---@return table
 local function generatorOf(source) return { source = data.name(source.name) } end
@@ -133,7 +119,7 @@ function Scene:write()
     version = structure.VERSION,
     entities = data.list(self.records),
     resources = tables.unlessEmpty(self.resources),
-    connections = sortedConnections(self.connections),
+    connections = connections.sorted(self.connections),
     generator = generatorOf(source),
   }))
   structure.check(result, findings)
@@ -165,40 +151,17 @@ function builder.data(source, value, uid)
   return setmetatable({ source = source, value = value, uid = uid or source:derivedUid() }, Data)
 end
 
----@param content table A data file without its "generator".
----@return string
-local function bodyDigest(content) return data.hash(values.encode(content, true)) end
-
----Whether the file is still what an import of this source wrote. Layout plays no part.
----@param source ImportSource
----@return boolean
-local function isIntact(source)
-  local existing <close> = storage.open(source.output)
-  local content = existing and existing:decode(true)
-  local generator = type(content) == "table" and content.generator
-  if type(generator) ~= "table" then
-    return false
-  end
-  content.generator = nil
-  return generator.source == generatorOf(source).source and generator.hash == bodyDigest(content)
-end
-
 ---@return boolean changed
 function Data:write()
   local source = self.source
-  local content = { format = "asset", version = 1, uid = self.uid, value = values.freeze(self.value) }
-  content.generator = tables.merged(generatorOf(source), { hash = bodyDigest(content) })
-  local members = {}
-  for index, key in ipairs({ "format", "version", "uid", "value", "generator" }) do
-    members[index] = values.encode({ [key] = content[key] }):match("^{\n(.*)\n}%s*$")
-  end
+  local content = dataFiles.text({ uid = self.uid, value = values.freeze(self.value) }, generatorOf(source))
   return storage.replace(source.output, {
     write = function(output)
-      output:write("{\n" .. table.concat(members, ",\n") .. "\n}\n")
+      output:write(content)
       return true
     end,
     refusal = function()
-      local replaceable = source.run.options.overwrite or isIntact(source)
+      local replaceable = source.run.options.overwrite or dataFiles.isWorkOf(source.output, generatorOf(source))
       return not replaceable and ("it holds work that %s did not write; %s"):format(source.name, ADVICE) or nil
     end,
   })

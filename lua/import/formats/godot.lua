@@ -108,14 +108,13 @@ end
 ---@param section GodotSection
 ---@param side "from"|"to"
 ---@return string id
----@return boolean exists Whether the loaded scene will have it.
 local function endOf(tree, section, side)
   local node = tree:named(section, side, side .. "_uid_path")
   if not node then
     tree.file.source:warn(section.place, 'there is no node "%s"; the connection is kept', section.attributes[side])
-    return data.name(tostring(section.attributes[side])), false
+    return data.name(tostring(section.attributes[side]))
   end
-  return node.id, not node.unknown
+  return node.id
 end
 
 ---@param scene ImportedScene
@@ -126,6 +125,9 @@ local function addConnections(scene, tree)
     local signal, method = files.required(file, section, "signal"), files.required(file, section, "method")
     local from, to = endOf(tree, section, "from"), endOf(tree, section, "to")
     local connection = scene:connect(from, data.name(signal), to, data.name(method))
+    if method == "queue_free" then
+      connection.method, connection.sourceMethod = "destroy", method
+    end
     for name, value in pairs(section.attributes) do
       if not CONNECTION_ATTRIBUTES[name] then
         connection[data.key(name)] = type(value) == "string" and data.text(value) or value
