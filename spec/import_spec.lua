@@ -3,9 +3,12 @@
 local imports = require("spec.support.imports")
 local project = require("spec.support.project")
 
-local function scene(properties) return '[gd_scene format=3]\n[node name="Root" type="Node3D"]\n' .. (properties or "") end
+local function scene(properties)
+  local start = '[gd_scene format=3]\n[node name="Root" type="Node3D"]\n'
+  return start .. (properties or "")
+end
 
-local function resource(speed) return ('[gd_resource type="Stats" format=3]\n[resource]\nspeed = %d\n'):format(speed) end
+local function resource(speed) return '[gd_resource type="Stats" format=3]\n[resource]\nspeed = ' .. speed end
 
 local function using(path, type)
   local form = '[gd_scene format=3]\n[ext_resource type="%s" path="%s" id="1"]\n[node name="Root" type="Node"]\n%s\n'

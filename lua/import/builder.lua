@@ -120,20 +120,18 @@ function Scene:write()
     entities = data.list(self.records),
     resources = tables.unlessEmpty(self.resources),
     connections = connections.sorted(self.connections),
-    generator = generatorOf(source),
   }))
   structure.check(result, findings)
   for _, problem in ipairs(result.problems) do
     if problem.severity == "fatal" then
-      source:fail(
-        problem.path and problem.path[1] == "entities" and self.places[problem.path[2]] or nil,
-        problem.message
-      )
+      local record = problem.path and problem.path[1] == "entities" and problem.path[2]
+      source:fail(self.places[record], problem.message)
     end
   end
   local records <close> = writing.verbatim(result.world)
   local options = { overwrite = source.run.options.overwrite, advice = ADVICE }
-  return (writing.write(source.output, records, writing.header(result.world), options))
+  local header = tables.merged(writing.header(result.world), { generator = generatorOf(source) })
+  return (writing.write(source.output, records, header, options))
 end
 
 ---@class ImportedData

@@ -42,6 +42,7 @@ function imports.assertSound(source, names)
   local before = {}
   for _, name in ipairs(names) do
     before[name] = vfs.read(("/out/%s.json"):format(name))
+    assert.is_string(imports.result(name).generator.hash)
     if imports.result(name).format == "scene" then
       imports.load(name)
     end

@@ -137,21 +137,32 @@ local function addConnections(scene, tree)
   end
 end
 
+---@param file GodotFile
+---@return ImportedData
+local function dataOf(file)
+  local value = resourceValue(file.main)
+  value.subresources, value[file.engine] = tables.unlessEmpty(subResources(file)), tables.unlessEmpty(file.carried)
+  return builder.data(file.source, value, file.uid)
+end
+
+---@param file GodotFile
+---@return ImportedScene
+local function sceneOf(file)
+  local scene, tree = builder.scene(file.source), trees.of(file)
+  scene.header.uid, scene.header[file.engine] = file.uid, tables.unlessEmpty(file.carried)
+  scene.resources = subResources(file)
+  addNodes(scene, tree)
+  addConnections(scene, tree)
+  return scene
+end
+
 ---@type ImportFormat
 return {
   suffixes = { ".tscn", ".tres", ".escn", ".rscene", ".rprefab", ".rdata" },
   read = function(source)
     local file = files.open(source)
-    if file.main then
-      local value = resourceValue(file.main)
-      value.subresources, value[file.engine] = tables.unlessEmpty(subResources(file)), tables.unlessEmpty(file.carried)
-      return builder.data(source, value, file.uid)
-    end
-    local scene, tree = builder.scene(source), trees.of(file)
-    scene.header.uid, scene.header[file.engine] = file.uid, tables.unlessEmpty(file.carried)
-    scene.resources = subResources(file)
-    addNodes(scene, tree)
-    addConnections(scene, tree)
-    return scene
+    local result = file.main and dataOf(file) or sceneOf(file)
+    files.close(source)
+    return result
   end,
 }

@@ -153,6 +153,10 @@ function content.override(node)
     attributes = tables.unlessEmpty(attributes),
   }
   local override = recordDiff.apply(set or {}, stated)
+  local mesh = fields.mesh and record.components.Mesh
+  if mesh and mesh.source then -- two scenes' resources can have the same name
+    override = recordDiff.apply(override, { components = { Mesh = { source = mesh.source } } })
+  end
   override.removed = removed
   return tables.unlessEmpty(override)
 end

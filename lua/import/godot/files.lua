@@ -214,18 +214,30 @@ local function read(source)
   return file
 end
 
----The files that others have needed. The rest are let go once they are written.
----@type table<ImportSource, { file: GodotFile?, cause: any }>
-local shared = setmetatable({}, { __mode = "k" })
+---@type table<ImportSource, { file: GodotFile?, cause: any, used: boolean? }>
+local outcomes = setmetatable({}, { __mode = "k" })
+
+---@param source ImportSource
+---@return { file: GodotFile?, cause: any, used: boolean? }
+local function outcomeOf(source)
+  if not outcomes[source] then
+    local readable, outcome = pcall(read, source)
+    outcomes[source] = readable and { file = outcome } or { cause = outcome }
+    source:release()
+  end
+  return outcomes[source]
+end
 
 ---@param source ImportSource
 ---@return GodotFile
 function files.open(source)
-  if not shared[source] then
-    return read(source)
-  end
-  return shared[source].file or error(shared[source].cause, 0)
+  local outcome = outcomeOf(source)
+  return outcome.file or error(outcome.cause, 0)
 end
+
+---Lets go of a file, unless another has needed it.
+---@param source ImportSource
+function files.close(source) outcomes[source] = outcomes[source].used and outcomes[source] or nil end
 
 ---The file that a reference leads to, if it is a text scene or resource that can be read.
 ---@param reference any
@@ -234,12 +246,10 @@ function files.behind(reference)
   local target = links[reference] and links[reference].isText and links[reference].target
   if not target then
     return nil
-  elseif not shared[target] then
-    local readable, outcome = pcall(read, target)
-    shared[target] = readable and { file = outcome } or { cause = outcome }
-    target:release()
   end
-  return shared[target].file
+  local outcome = outcomeOf(target)
+  outcome.used = true
+  return outcome.file
 end
 
 ---The real path of the file that a reference leads to.
