@@ -33,13 +33,26 @@ static dio_value or_out_of_memory(const place *at, dio_value value) {
 
 static dio_value convert(dio_converter *c, int index, const place *at);
 
+/* Lua's division always gives a float. Where the rule asks for an integer, a whole one is that. */
+static void prefer_integer(lua_State *L, const dio_rule *rule) {
+  int whole = 0;
+  lua_Integer integer = rule && rule->type == DIO_RULE_INTEGER ? lua_tointegerx(L, -1, &whole) : 0;
+  if (whole) {
+    lua_pop(L, 1);
+    lua_pushinteger(L, integer);
+  }
+}
+
 /* Converts the value on top of the Lua stack onto the scratch stack, and pops it. */
 static inline bool take_content(dio_converter *c, const place *outer, dio_value key,
                                 size_t position) {
   dio_value previous = outer->hint.previous;
   dio_path path = dio_path_into(outer->path, key, position);
   place inner = {.path = &path, .frame = outer->frame, .error = outer->error};
-  if (lua_type(c->L, -1) == LUA_TTABLE) {
+  int type = lua_type(c->L, -1);
+  if (type == LUA_TNUMBER && outer->hint.rule) {
+    prefer_integer(c->L, dio_rule_inner(outer->hint.rule, key));
+  } else if (type == LUA_TTABLE) {
     bool listed = !key && dio_is_list(previous) && position < dio_count(previous);
     inner.hint = (dio_hint){listed ? dio_items(previous)[position] : dio_object_get(previous, key),
                             dio_rule_inner(outer->hint.rule, key)};

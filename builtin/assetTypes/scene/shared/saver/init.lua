@@ -40,7 +40,9 @@ function saver.save(name, options)
 
   local changed, body = writing.write(path, builder, header, { layer = layer, overwrite = options.overwrite })
   local outcome = reporter.finish(builder, changed)
-  native.put(world:root(), header.uid, "extra", "uid")
+  if header.uid ~= native.get(world:root(), "extra", "uid") then
+    native.put(world:root(), header.uid, "extra", "uid")
+  end
   layerStates.settle(layer, name, path, body)
 
   notices.warn(outcome.warnings)

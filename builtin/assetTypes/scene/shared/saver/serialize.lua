@@ -15,14 +15,11 @@ local writing = require("@builtin::assetTypes.scene.shared.writing")
 
 local serialize = {}
 
----A builder for the world's authored records. The entities that need Lua, for hooks or for
----overrides, are worked out here; all others never leave C.
+---Hands the builder the values of the entities that need Lua, for hooks or for overrides.
+---@param builder Builder
 ---@param world World
----@param only Entity? The one entity that the builder is for.
----@param itemize boolean?
----@return Builder
-function serialize.builder(world, only, itemize)
-  local builder = builders.new(world, tables.merged(policy.forWorld(world), { itemize = itemize }))
+---@param only Entity?
+local function substitute(builder, world, only)
   for _, e in ipairs(only and { only } or conversion.converted(world)) do
     local components = (only or not builder:omission(e)) and conversion.savedComponents(e)
     if components then
@@ -33,6 +30,20 @@ function serialize.builder(world, only, itemize)
     local extra = native.get(instance.root, "extra")
     extra.overrides = instance.overrides
     builder:substitute(instance.root, "extra", extra)
+  end
+end
+
+---A builder for the world's authored records. Most entities never leave C.
+---@param world World
+---@param only Entity? The one entity that the builder is for.
+---@param itemize boolean?
+---@return Builder
+function serialize.builder(world, only, itemize)
+  local builder = builders.new(world, tables.merged(policy.forWorld(world), { itemize = itemize }))
+  if only then
+    substitute(builder, world, only)
+  else
+    conversion.exporting(world, function() substitute(builder, world) end)
   end
   return builder
 end
@@ -84,7 +95,7 @@ function serialize.header(builder, world, note, warn)
   end
   header.lighting = tables.unlessEmpty(header.lighting)
   header.resources = tables.unlessEmpty(header.resources)
-  header.componentVersions = versions.inUse(world, header)
+  header.componentVersions = versions.inUse(world, header, builder)
   header.connections = connections.gather(world, function(e) return builder:omission(e) ~= native.TEMPORARY end, warn)
   return setmetatable(header, values.objectClass)
 end
