@@ -19,7 +19,7 @@ local function run(args)
   local tree = require("@tools::console.tree")
 
   local scene <close> = document.open(scenes.path(args.scene))
-  loader.prepare(scene)
+  require("@builtin::assetTypes.scene.shared.loader").prepare(scene)
   scene:assertSound()
   local warnings = {}
   for _, problem in ipairs(scene:locatedProblems()) do

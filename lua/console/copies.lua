@@ -3,6 +3,7 @@
 local api = require("@builtin::api")
 local layerMembers = require("@builtin::scene.layerMembers")
 local tables = require("@builtin::support.tables")
+local values = require("@native::values")
 
 local copies = {}
 
@@ -12,62 +13,33 @@ local MOST_HELD, MOST_REPORTED = 4096, 3
 ---@field get function
 ---@field advise fun(...: any): string, string Given the arguments of `get`: what it copied, and how to store that.
 
----@type table<table, { seen: table, source: CopySource, arguments: table }>
+---@type table<table, { seen: Frozen?, source: CopySource, arguments: table }>
 local watched = setmetatable({}, { __mode = "k" })
 
 ---The copies that this line got, of which it may keep no reference.
 ---@type table[]
 local held = {}
 
----@param value any
----@param clones table<table, table>
----@return any
-local function clone(value, clones)
-  if type(value) ~= "table" then
-    return value
-  elseif not clones[value] then
-    clones[value] = {}
-    for key, item in next, value do
-      clones[value][key] = clone(item, clones)
-    end
-  end
-  return clones[value]
+---@param copy table
+---@return Frozen? state Nil if the copy holds what no scene can, so that it could not be written back.
+local function stateOf(copy)
+  local storable, frozen = pcall(values.freeze, copy)
+  return storable and frozen or nil
 end
 
----Unlike the core's comparison, this takes anything that a line may have put in a table.
----@param a any
----@param b any
----@param entered table<table, true>
----@return boolean
-local function same(a, b, entered)
-  if type(a) ~= "table" or type(b) ~= "table" then
-    return a == b or (a ~= a and b ~= b)
-  elseif entered[a] then
-    return true
-  end
-  entered[a] = true
-  for key, item in next, a do
-    if not same(item, rawget(b, key), entered) then
-      return false
-    end
-  end
-  for key in next, b do
-    if rawget(a, key) == nil then
-      return false
-    end
-  end
-  return true
-end
-
+---Whether the copy has changed since it was last seen, into something that its source does not hold.
 ---@param copy table
 ---@return boolean
 local function isUnwritten(copy)
   local watch = watched[copy]
-  if not watch or same(watch.seen, copy, {}) then
+  local state = watch and stateOf(copy)
+  if not state or values.equal(state, watch.seen) then
     return false
   end
-  local exists, current = pcall(watch.source.get, table.unpack(watch.arguments))
-  return exists and not same(current, copy, {})
+  local readable, stored = pcall(
+    function() return values.equal(state, watch.source.get(table.unpack(watch.arguments))) end
+  )
+  return readable and not stored
 end
 
 ---Keeps a loop over a whole scene from holding all its copies.
@@ -89,7 +61,7 @@ end
 local function settle(value, levels)
   if type(value) == "table" and levels > 0 then
     if watched[value] then
-      watched[value].seen = clone(value, {})
+      watched[value].seen = stateOf(value)
     end
     for _, item in next, value do
       settle(item, levels - 1)
@@ -115,7 +87,7 @@ local function watchGetter(owner, name, advise)
       if #held >= MOST_HELD then
         release()
       end
-      watched[copy], held[#held + 1] = { seen = clone(copy, {}), source = source, arguments = { ... } }, copy
+      watched[copy], held[#held + 1] = { seen = stateOf(copy), source = source, arguments = { ... } }, copy
     end
     return copy
   end
@@ -142,14 +114,11 @@ function copies.watch()
   end
   watchSetter(component, "add")
   watchSetter(entity, "spawn")
-  if package.preload[api.sources.resource] then
-    watchGetter(
-      resource,
-      "get",
-      function(name) return ('the resource "%s"'):format(name), ('resource.set("%s", copy)'):format(name) end
-    )
-    watchSetter(resource, "set")
-  end
+  watchGetter(resource, "get", function(name)
+    name = type(name) == "table" and name["$resource"] or name
+    return ('the resource "%s"'):format(name), ('resource.set("%s", copy)'):format(name)
+  end)
+  watchSetter(resource, "set")
   watchGetter(lights, "snapshot", function() return "the lighting", "lights.setup or component.set" end)
   require(api.sources.layers)
   for _, name in ipairs({ "player_config", "camera_config" }) do
@@ -167,9 +136,7 @@ function copies.takeWarnings()
       local form = "this changed only a copy of %s; write it back with %s"
       warnings[#warnings + 1] = form:format(watch.source.advise(table.unpack(watch.arguments)))
     end
-    if not same(watch.seen, copy, {}) then
-      watch.seen = clone(copy, {})
-    end
+    watch.seen = stateOf(copy)
   end
   held = {}
   return tables.sortedKeys(tables.setOf(warnings))

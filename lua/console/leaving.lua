@@ -76,8 +76,8 @@ local ANSWERS = { y = "yes", yes = "yes", n = "no", no = "no", c = "cancel", can
 local function ask(input, layer)
   local question = text.printable(("Save the changes to %s? [y]es, [n]o, [c]ancel: "):format(describe(layer)))
   while true do
-    local line = input.read(question)
-    local answer = not line and "cancel" or ANSWERS[line:lower():match("^%s*(.-)%s*$")]
+    local line = input.read(question) or "cancel"
+    local answer = ANSWERS[line:lower():match("^%s*(.-)%s*$")]
     if answer then
       return answer
     end

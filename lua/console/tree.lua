@@ -14,7 +14,7 @@ local PROGRESS_INTERVAL = 1024
 
 ---What sets an entity apart from an ordinary saved one.
 ---@param e Entity
----@return string Empty, or in parentheses after two spaces.
+---@return string marks In parentheses after two spaces; empty if there is none.
 function tree.marks(e)
   local flags = native.flags(e)
   if flags & ~native.EDITED == 0 then

@@ -181,16 +181,14 @@ describe("piped lines", function()
         warnings({ 'component.get(e, "Light").range = 3; collectgarbage()' })
       )
       assert.matches('attribute "loot"', warnings({ 'table.insert(attribute.get(e, "loot").gold, 2)' }))
+      assert.matches('resource "Sky"', warnings({ '_ = resource.set("Sky", {})', 'resource.get("Sky").hue = 1' }))
       assert.matches("layer.player_config = copy", warnings({ 'layers.active.player_config.name = "Hero"' }))
     end)
 
     it(
       "are told once, on the line that changes it",
       function()
-        assert.matches(
-          "^warning: line 3: [^\n]*\n$",
-          warnings({ 'c = component.get(e, "Light")', "c.range = print", "c" })
-        )
+        assert.matches("^warning: line 3: [^\n]*\n$", warnings({ 'c = component.get(e, "Light")', "c.range = 5", "c" }))
       end
     )
 

@@ -81,19 +81,17 @@ end
 
 ---@param at Cursor
 ---@param token Token An open string.
----@param after string
 ---@return Candidates
-local function stringCandidates(at, token, after)
+local function stringCandidates(at, token)
   local quote, found = token.text:sub(1, 1), {}
   local bracket = at.operand and context.open(at, "(", true).bracket or at.bracket
   for _, raw in ipairs(strings.candidates(bracket, token.text:sub(2))) do
-    local staysOpen = raw:find("/$") or after:sub(1, 1) == quote
-    found[syntax.escaped(raw, quote)] = staysOpen and "" or quote
+    found[syntax.escaped(raw, quote)] = raw:sub(-1) == "/" and "" or quote
   end
   return found
 end
 
----@param candidates Candidates
+---@param candidates table<string, any>
 ---@param typed string
 ---@return Candidates
 local function startingWith(candidates, typed)
@@ -105,16 +103,15 @@ local function startingWith(candidates, typed)
 end
 
 ---@param before string
----@param after string
 ---@return Candidates
 ---@return string typed How each of them starts.
-local function candidatesAt(before, after)
+local function candidatesAt(before)
   local tokens = syntax.tokens(before)
   local last, typed = tokens[#tokens], ""
   if last.open and last.text:find("^[\"']") then
     table.remove(tokens)
     typed = last.text:sub(2)
-    return startingWith(stringCandidates(context.after(tokens), last, after), typed), typed
+    return startingWith(stringCandidates(context.after(tokens), last), typed), typed
   elseif (last.kind == "name" or last.kind == "keyword") and not before:find("%s$") then
     typed = table.remove(tokens).text
   end
@@ -160,7 +157,7 @@ function completion.complete(before, after, columns)
   if ("\n" .. before):find("\n[ \t]*$") then
     return "  "
   end
-  local candidates, typed = candidatesAt(before, after)
+  local candidates, typed = candidatesAt(before)
   local sorted = tables.sortedKeys(candidates)
   local first, last = sorted[1], sorted[#sorted]
   if #sorted == 0 then

@@ -11,7 +11,7 @@ local tables = require("@builtin::support.tables")
 
 local strings = {}
 
----Each gets the text so far, and the arguments before it.
+---Each gets the text so far and the arguments before it, and may list a candidate more than once.
 ---@alias StringSource fun(typed: string, ...: any): string[]
 
 ---@param entities Entity[]
@@ -21,10 +21,10 @@ local function gathered(entities, valuesOf)
   local found = {}
   for _, e in ipairs(entities) do
     for _, value in ipairs(valuesOf(e)) do
-      found[value] = true
+      found[#found + 1] = value
     end
   end
-  return tables.sortedKeys(found)
+  return found
 end
 
 ---@type StringSource
