@@ -1,5 +1,6 @@
 -- The pages of `help()`.
 
+local api = require("@builtin::api")
 local misuse = require("@builtin::support.misuse")
 local names = require("@tools::console.names")
 local reference = require("@tools::console.reference")
@@ -133,7 +134,7 @@ local function overview()
   end
   return page({
     "Type Lua. Tab completes, Ctrl-C stops a line, world.undo() takes one back, and saver.save() saves.",
-    summarySection("Modules:", entriesOf(names.modules())),
+    summarySection("Modules:", entriesOf(tables.sortedKeys(api.sources))),
     summarySection("Console:", entriesOf({ "help", "tree", "exit" })),
     wrapped(table.concat(tables.sortedKeys(layers.active.registry:all()), ", "), "Component types: "),
     'Try help(entity), help(entity.spawn), help(layers.active) or help("Light").',

@@ -10,16 +10,6 @@ local names = {}
 ---The class in the stubs, by the `__name` of a value's metatable.
 local CLASSES = { entity = "Entity", layer = "Layer", vec3 = "Vec3", quat = "Quat" }
 
----The names of the API's modules, sorted.
----@return string[]
-function names.modules()
-  local found = {}
-  for _, name in ipairs(tables.sortedKeys(api.sources)) do
-    found[#found + 1] = package.preload[api.sources[name]] and name or nil
-  end
-  return found
-end
-
 ---A field of the value's metatable, read without running any code.
 ---@param value any
 ---@param field string

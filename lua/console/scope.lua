@@ -3,7 +3,6 @@
 local api = require("@builtin::api")
 local commands = require("@tools::console.commands")
 local misuse = require("@builtin::support.misuse")
-local names = require("@tools::console.names")
 local syntax = require("@tools::console.syntax")
 local tables = require("@builtin::support.tables")
 
@@ -125,7 +124,7 @@ function scope.lookUp(name)
 end
 
 ---@return table<any, any> visible By name.
-function scope.visible() return tables.merged(_G, commands, locals, tables.setOf(names.modules())) end
+function scope.visible() return tables.merged(_G, commands, locals, api.sources) end
 
 ---On the globals that lines have hidden, or have read in vain and that look like slips for another name.
 ---@return table<string, string> remarks By name.

@@ -11,7 +11,7 @@ describe("help", function()
   local function says(part, ...) assert.matches(part, help.page(...), 1, true) end
 
   it("lists every module", function()
-    for _, name in ipairs(names.modules()) do
+    for _, name in ipairs(tables.sortedKeys(api.sources)) do
       says("\n  " .. name .. " ")
     end
   end)
@@ -87,7 +87,7 @@ describe("the stubs", function()
     end
   end
 
-  for _, name in ipairs(names.modules()) do
+  for _, name in ipairs(tables.sortedKeys(api.sources)) do
     it("describe all of " .. name .. ", and nothing else", function() checkModule(name, require(api.sources[name])) end)
   end
 
