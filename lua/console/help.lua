@@ -9,7 +9,7 @@ local text = require("@builtin::support.text")
 
 local help = {}
 
-local WIDTH, WIDEST_TERM = 100, 44
+local WIDTH, WIDEST_TERM = 80, 34
 
 ---@param words string
 ---@param lead string What the first line starts with. The others are indented as far.
@@ -133,7 +133,7 @@ local function overview()
     return entries
   end
   return page({
-    "Type Lua. Tab completes, Ctrl-C stops a line, world.undo() takes one back, and saver.save() saves.",
+    "Type Lua. Ctrl-C stops a line, world.undo() takes one back, saver.save() saves.",
     summarySection("Modules:", entriesOf(tables.sortedKeys(api.sources))),
     summarySection("Console:", entriesOf({ "help", "tree", "exit" })),
     wrapped(table.concat(tables.sortedKeys(layers.active.registry:all()), ", "), "Component types: "),

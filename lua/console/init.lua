@@ -9,7 +9,6 @@ local interruption = require("@tools::console.interruption")
 local layerStates = require("@builtin::scene.layerStates")
 local leaving = require("@tools::console.leaving")
 local opening = require("@tools::console.opening")
-local scenes = require("@tools::cli.scenes")
 local system = require("@native::system")
 local terminal = require("@tools::cli.terminal")
 local text = require("@builtin::support.text")
@@ -19,7 +18,7 @@ local text = require("@builtin::support.text")
 local function prompts()
   local layer = layers.active
   local first = ("%s%s%s> "):format(
-    text.printable(layer.scene and scenes.shown(layer.scene) or layer.name),
+    text.printable(layer.scene and opening.shortName(layer.scene) or layer.name),
     leaving.hasUnsavedChanges(layer) and "*" or "",
     layerStates.playing() and " (play)" or ""
   )

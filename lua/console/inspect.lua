@@ -9,7 +9,7 @@ local values = require("@native::values")
 
 local inspect = {}
 
-local WIDTH = 100
+local WIDTH = 80
 local MOST_ITEMS, MOST_VALUES, DEEPEST = 100, 500, 8 -- in one table, in all, and levels
 local LONGEST_TEXT, LONGEST_INNER_TEXT = 10000, 200 -- in bytes
 
@@ -61,7 +61,7 @@ end
 ---@return string
 local function braced(items, depth, packed)
   local indent, flat = ("  "):rep(depth), "{ " .. table.concat(items, ", ") .. " }"
-  if #indent + #flat <= WIDTH - 20 and not flat:find("\n") then -- the rest is for a key
+  if #indent + #flat <= WIDTH and not flat:find("\n") then
     return flat
   end
   local lines = {}

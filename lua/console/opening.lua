@@ -20,6 +20,10 @@ local function nameOf(path)
   return name and paths.scene(name) == path and name or nil
 end
 
+---@param scene string A name or a virtual path.
+---@return string
+function opening.shortName(scene) return nameOf(scene) or scenes.shown(scene) end
+
 ---The names of the project's scenes.
 ---@return string[]
 function opening.sceneNames()

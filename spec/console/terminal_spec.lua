@@ -37,6 +37,7 @@ describe("the console at a terminal", function()
     start("diorama yard", "yard>")
     enter('entity.find("Lamp").position, layers.active.player.position', "vec3(4, 3, 0), vec3(0, 1, 0)\nyard>")
     enter("#entity.findAll()", "3\nyard>")
+    enter('_ = loader.load("/scenes/yard/scene.json")', "yard>")
   end)
 
   it("takes an entry over several lines, and drops it at Ctrl-C or Ctrl-D", function()
