@@ -71,7 +71,7 @@ static bool read_text(int descriptor, size_t size, dio_text *text, dio_error *er
   size_t length = 0;
   char *bytes = allocate_padded(size);
   if (!bytes)
-    return dio_out_of_memory(error);
+    return DIO_FAIL(error, "does not fit in memory");
   if (!read_fully(descriptor, bytes, size, &length, error)) {
     free(bytes);
     return false;
