@@ -2,9 +2,9 @@
 
 local check = require("@tools::check")
 local document = require("@builtin::assetTypes.scene.shared.document")
+local rewrite = require("@tools::rewrite")
 local rules = require("@tools::check.rules")
 local tables = require("@builtin::support.tables")
-local writing = require("@builtin::assetTypes.scene.shared.writing")
 
 local fixing = {}
 
@@ -38,12 +38,7 @@ local function mendFile(file, problems)
       return {}
     end
   end
-  if #mended == 0 then
-    return {}
-  end
-  local builder <close> = writing.verbatim(scene.world)
-  local options = { expected = scene.digest, advice = "run the check again" }
-  return writing.write(file, builder, writing.header(scene.world), options) and mended or {}
+  return #mended > 0 and rewrite(scene) and mended or {}
 end
 
 ---@param problems Problem[]

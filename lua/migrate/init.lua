@@ -6,12 +6,12 @@ local document = require("@builtin::assetTypes.scene.shared.document")
 local notices = require("@builtin::support.notices")
 local paths = require("@builtin::assetTypes.scene.shared.paths")
 local projectFiles = require("@tools::projectFiles")
+local rewrite = require("@tools::rewrite")
 local scenes = require("@tools::cli.scenes")
 local tables = require("@builtin::support.tables")
 local terminal = require("@tools::cli.terminal")
 local text = require("@builtin::support.text")
 local upgradeOf = require("@tools::migrate.upgrade")
-local writing = require("@builtin::assetTypes.scene.shared.writing")
 
 ---@param problems Problem[]
 ---@return boolean anyError
@@ -59,9 +59,7 @@ local function writeAll(outdated)
   end
   for _, round in ipairs(rounds) do
     for _, scene in ipairs(round) do
-      local builder <close> = writing.verbatim(scene.world)
-      local options = { expected = scene.digest, advice = "run diorama migrate again" }
-      writing.write(scene.path, builder, writing.header(scene.world), options)
+      rewrite(scene)
     end
   end
 end

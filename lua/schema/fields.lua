@@ -90,7 +90,10 @@ function fields.schema(field, partial)
   if field.nullable and field.type ~= "any" then
     schema = { anyOf = { schema, { type = "null" } } }
   end
-  return setmetatable(tables.merged(schema, { description = field.description, default = field.default }), values.objectClass)
+  return setmetatable(
+    tables.merged(schema, { description = field.description, default = field.default }),
+    values.objectClass
+  )
 end
 
 return fields

@@ -87,12 +87,19 @@ local DOCUMENT = {
     additionalProperties = { type = "integer", minimum = 1 },
   }),
   lighting = optional("object", "Every light is an entity with a Light component.", {
-    properties = { clear_color = optional("array", "Red, green, blue, and perhaps alpha.", fields.numbers(3, 4)), sky = true },
+    properties = {
+      clear_color = optional("array", "Red, green, blue, and perhaps alpha.", fields.numbers(3, 4)),
+      sky = true,
+    },
   }),
   player = shared("block"),
   camera = shared("block"),
   resources = optional("object", "The scene's singletons, by name."),
-  entities = { description = "Flat and depth-first. File order is child order.", type = "array", items = shared("record") },
+  entities = {
+    description = "Flat and depth-first. File order is child order.",
+    type = "array",
+    items = shared("record"),
+  },
   connections = optional("array", "Signals, and the methods that they call.", { items = CONNECTION }),
 }
 
@@ -123,7 +130,10 @@ return function(definitions)
       components = componentsSchema(definitions, false),
       partialComponents = componentsSchema(definitions, true),
       override = { type = "object", properties = OVERRIDE },
-      block = tables.merged(WHOLE_UNLESS_INSTANCE, optional("object", "An entity record with no id or parent.", { properties = BLOCK })),
+      block = tables.merged(
+        WHOLE_UNLESS_INSTANCE,
+        optional("object", "An entity record with no id or parent.", { properties = BLOCK })
+      ),
       record = tables.merged(WHOLE_UNLESS_INSTANCE, { type = "object", properties = RECORD }),
     },
   }
