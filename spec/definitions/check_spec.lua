@@ -39,7 +39,7 @@ describe("diorama check", function()
       'scenes/main/scene.json:2:38: entity a: Light.range must be a number, not "far"',
       "scenes/main/scene.json:2:54: entity a: Light.kind must be one of",
       "scenes/main/scene.json:3:2: ",
-      'scenes/main/scene.json:4:13: entity b: its parent "nobody" is not in the file',
+      'scenes/main/scene.json:4:13: its parent "nobody" is not in the file',
       'scenes/main/scene.json:5:13: warning: entity c: "position" has no effect: it belongs inside "transform"',
       "scenes/main/scene.json:5:51: entity c: the definition of T failed: no luck",
       "checked 2 files: 7 errors, 1 warning",
@@ -54,7 +54,11 @@ describe("diorama check", function()
 
   describe("with a prefab that is used many times", function()
     before_each(function()
-      write("/prefabs/lamp.json", '{"id": "lamp"}', '{"id": "bulb", "parent": "lamp", "components": {"Light": {"range": -1}}}')
+      write(
+        "/prefabs/lamp.json",
+        '{"id": "lamp"}',
+        '{"id": "bulb", "parent": "lamp", "components": {"Light": {"range": -1}}}'
+      )
       write("/prefabs/hall.json", '{"id": "hall"}', '{"id": "left", "parent": "hall", "prefab": "lamp"}')
       write("/scenes/other/scene.json", '{"id": "x", "prefab": "lamp", "components": {"Camera": {"fov": "x"}}}')
       write(
@@ -67,15 +71,22 @@ describe("diorama check", function()
     local inPrefab = "prefabs/lamp.json:3:59: entity bulb: Light.range must be at least 0"
     local inMain = "scenes/main/scene.json:3:79: entity b/bulb: Light.color must be a colour"
 
-    it("tells its problem once, at its own line", function()
-      support.assertMessages({ inPrefab, inMain, "scenes/other/scene.json:2:", "3 errors" }, (select(2, check())))
-    end)
+    it(
+      "tells its problem once, at its own line",
+      function()
+        support.assertMessages({ inPrefab, inMain, "scenes/other/scene.json:2:", "3 errors" }, (select(2, check())))
+      end
+    )
 
-    it("keeps to a named scene and the prefabs that it uses", function()
-      support.assertMessages({ inPrefab, inMain, "checked 3 files" }, (select(2, check("main"))))
-    end)
+    it(
+      "keeps to a named scene and the prefabs that it uses",
+      function() support.assertMessages({ inPrefab, inMain, "checked 3 files" }, (select(2, check("main")))) end
+    )
 
-    it("agrees with a load", function() support.assertMessages({ inPrefab, inMain }, select(2, loader.load("main")).warnings) end)
+    it(
+      "agrees with a load",
+      function() support.assertMessages({ inPrefab, inMain }, select(2, loader.load("main")).warnings) end
+    )
   end)
 
   it("prints JSON", function()
@@ -104,12 +115,15 @@ describe("diorama check", function()
 
     it("gives a pasted subtree new ids, keeps it together, and drops nothing", function()
       write(MAIN, pasted[1], pasted[2], pasted[1], pasted[2])
-      assert.matches('scene.json:4:2: .*duplicate id "a"; it also stands at line 2', select(2, check())[1])
+      assert.matches('scene.json:4:2: .*duplicate id "a"; it also stands at line 2', select(3, check()).out)
       local status, lines = check("--fix")
       assert.equal(0, status)
       local records = json.decode(vfs.read(MAIN)).entities
       assert.equal(('scenes/main/scene.json:4:2: fixed: gave the copy the new id "%s"'):format(records[3].id), lines[1])
-      assert.same({ "a", "b", "a", records[3].id }, { records[1].id, records[2].id, records[2].parent, records[4].parent })
+      assert.same(
+        { "a", "b", "a", records[3].id },
+        { records[1].id, records[2].id, records[2].parent, records[4].parent }
+      )
       assert.same({ { 1 }, { _x = 1 } }, { records[3].note, records[3].attributes })
       assert.equal(4, select(2, loader.load("main")).entities)
     end)

@@ -47,7 +47,10 @@ describe("a definition's fields", function()
   it("name the nearest field for a typo, and the line of the call", function()
     support.defineHealth()
     local message = project.failure(function() component.add(entity.spawn("Orc"), "Health", { mx = 5 }) end)
-    assert.matches('fields_spec.lua:%d+: entity "Orc": Health.mx is not in the definition; did you mean "max"%?', message)
+    assert.matches(
+      'fields_spec.lua:%d+: entity "Orc": Health.mx is not in the definition; did you mean "max"%?',
+      message
+    )
   end)
 
   it("are told apart among hundreds", function()
@@ -82,7 +85,10 @@ describe("a definition's fields", function()
   end)
 
   it("need no value for an object whose own fields all have defaults", function()
-    local e = withField({ type = "object", fields = { a = { type = "integer", default = 1 }, b = { type = "integer", default = 2 } } })
+    local e = withField({
+      type = "object",
+      fields = { a = { type = "integer", default = 1 }, b = { type = "integer", default = 2 } },
+    })
     component.add(e, "T")
     component.edit(e, "T", function(t) t.x.a = t.x.a + t.x.b end)
     assert.equal(compact({ T = { x = { a = 3 } } }), support.savedFirst())
@@ -91,7 +97,9 @@ describe("a definition's fields", function()
   it("keep the rest of a default that an edit changes in part", function()
     local e = withField({ type = "map", default = { a = 1, b = 2, c = 3 } })
     component.add(e, "T")
-    component.edit(e, "T", function(t) t.x.a, t.x.c = 5, nil end)
+    component.edit(e, "T", function(t)
+      t.x.a, t.x.c = 5, nil
+    end)
     assert.same({ a = 5, b = 2 }, component.get(e, "T").x)
   end)
 
@@ -100,7 +108,10 @@ describe("a definition's fields", function()
     local e = withField({ type = "list", of = item })
     component.add(e, "T", { x = { { id = "a" }, { id = "b", count = 1 } } })
     component.edit(e, "T", function(t) table.insert(t.x, 1, { id = "new" }) end)
-    assert.equal(compact({ T = { x = { { id = "new" }, { id = "a" }, { id = "b", count = 1 } } } }), support.savedFirst())
+    assert.equal(
+      compact({ T = { x = { { id = "new" }, { id = "a" }, { id = "b", count = 1 } } } }),
+      support.savedFirst()
+    )
   end)
 
   it("go back to the default when an edit sets nil", function()
@@ -156,7 +167,9 @@ describe("a definition's fields", function()
       component.edit(e, "Health", function(health) health.regen = health.regen + 1 end)
       assert.equal(compact({ Health = { max = "lots", hp = 3, regen = 2 } }), support.savedFirst())
       refuses("must be an integer", component.set, e, "Health", { max = "more" })
-      component.edit(e, "Health", function(health) health.max, health.hp = health.hp, nil end)
+      component.edit(e, "Health", function(health)
+        health.max, health.hp = health.hp, nil
+      end)
       assert.equal(compact({ Health = { max = 3, regen = 2 } }), support.savedFirst())
     end)
 
@@ -188,17 +201,25 @@ describe("component.define", function()
     ["T: a gap in the migrations: migrate[2]"] = { version = 3, migrate = { same } },
     ["T: migrate[1] would never run"] = { migrate = { same } },
     ["T.x: its default must be at least 1, not 0"] = { fields = { x = { type = "integer", min = 1, default = 0 } } },
-    ["T.x: its default's [1] must be a number"] = { fields = { x = { type = "list", of = "number", default = { "a" } } } },
+    ["T.x: its default's [1] must be a number"] = {
+      fields = { x = { type = "list", of = "number", default = { "a" } } },
+    },
     ["T.x: its default: a function cannot be saved"] = { fields = { x = { type = "any", default = same } } },
     ["T.x: max: infinity cannot be saved"] = { fields = { x = { type = "number", max = math.huge } } },
     ['T.x: a saved name cannot start with "_"'] = { fields = { x = { type = "any", savedAs = "_x" } } },
-    ["T.x: a runtimeOnly field has no saved form"] = { fields = { x = { type = "any", runtimeOnly = true, savedAs = "y" } } },
+    ["T.x: a runtimeOnly field has no saved form"] = {
+      fields = { x = { type = "any", runtimeOnly = true, savedAs = "y" } },
+    },
     ["T.x: with whole"] = { whole = "v", fields = { x = { type = "any", savedAs = "y" } } },
     ['T.x: unknown type "interger"; did you mean "integer"?'] = { fields = { x = "interger" } },
-    ['T.x: unknown option "runtimeonly"; did you mean "runtimeOnly"?'] = { fields = { x = { type = "any", runtimeonly = true } } },
+    ['T.x: unknown option "runtimeonly"; did you mean "runtimeOnly"?'] = {
+      fields = { x = { type = "any", runtimeonly = true } },
+    },
     ['T: unknown option "migrations"'] = { migrations = {} },
     ["T.x: an enum needs a list of values"] = { fields = { x = "enum" } },
-    ["T.x.y: min is greater than max"] = { fields = { x = { type = "object", fields = { y = { type = "number", min = 2, max = 1 } } } } },
+    ["T.x.y: min is greater than max"] = {
+      fields = { x = { type = "object", fields = { y = { type = "number", min = 2, max = 1 } } } },
+    },
   }) do
     it("refuses: " .. message, function()
       refuses(message, component.define, "T", definition)
@@ -229,8 +250,11 @@ describe("the built-in definitions", function()
   end)
 
   for _, name in ipairs({ "", "two words", "-dash", ".dot", "é", "a\0b" }) do
-    it(("refuse the tag %q"):format(name), function()
-      refuses("Tags.tags[1] must be a tag", entity.spawn, "E", { components = { Tags = { tags = { name } } } })
-    end)
+    it(
+      ("refuse the tag %q"):format(name),
+      function()
+        refuses("Tags.tags[1] must be a tag", entity.spawn, "E", { components = { Tags = { tags = { name } } } })
+      end
+    )
   end
 end)

@@ -39,7 +39,10 @@ describe("a saved form that differs from the live one", function()
 
     it("never mix the two names", function()
       local e, warnings = loadOne({ Tags = { names = { "stray" }, tags = { "a" } } })
-      support.assertMessages({ 'Tags.names is not in the definition under that name; a file has it as "tags"' }, warnings)
+      support.assertMessages(
+        { 'Tags.names is not in the definition under that name; a file has it as "tags"' },
+        warnings
+      )
       refuses('Tags.tags is its name in a file; here it is "names"', component.set, e, "Tags", { tags = { "b" } })
       assert.equal(compact({ Tags = { names = { "stray" }, tags = { "a" } } }), savedFirst())
     end)

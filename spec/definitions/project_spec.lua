@@ -45,7 +45,10 @@ describe("a project's /components", function()
     support.writeMain({ { Loot = { c = 1 }, Other = {} } })
     vfs.write("/components/loot.lua", "error('not yet')")
     local result = run('print(table.concat(select(2, loader.load("main")).warnings, "\\n"))')
-    support.assertMessages({ "the definition of Loot in /components/loot.lua failed to load" }, support.lines(result.out))
+    support.assertMessages(
+      { "the definition of Loot in /components/loot.lua failed to load" },
+      support.lines(result.out)
+    )
   end)
 
   it("run past a broken file, in subfolders, and as Windows editors save them", function()
@@ -117,7 +120,10 @@ describe("diorama migrate", function()
     assert.same(health({ max = 9 }), main.player.components)
     assert.same(health({ max = 70 }), main.entities[1].overrides["."].components)
     assert.same({ Health = { max = 5, _note = "x" }, Other = { hp = 1 } }, main.entities[2].components)
-    assert.same({ { Health = 2 }, { Health = 2 }, { zoom = 2 } }, { main.componentVersions, orc.componentVersions, main.editor })
+    assert.same(
+      { { Health = 2 }, { Health = 2 }, { zoom = 2 } },
+      { main.componentVersions, orc.componentVersions, main.editor }
+    )
     assert.equal(plain, vfs.read("/scenes/plain/scene.json"))
     assert.equal("every file is up to date\n", project.diorama("migrate").out)
   end)
@@ -125,7 +131,10 @@ describe("diorama migrate", function()
   it("migrates an override against the old values of its prefab", function()
     local step = "function(saved) return { max = saved.hp + (saved.bonus or 0) } end"
     vfs.write("/components/health.lua", ('component.define("Health", { version = 2, migrate = { %s } })'):format(step))
-    project.writeScene("/prefabs/orc.json", { entities = { { id = "orc", components = health({ hp = 50, bonus = 1 }) } } })
+    project.writeScene(
+      "/prefabs/orc.json",
+      { entities = { { id = "orc", components = health({ hp = 50, bonus = 1 }) } } }
+    )
     assert.equal(0, project.diorama("migrate").status)
     assert.same(health({ max = 71 }), read(support.MAIN).entities[1].overrides["."].components)
   end)

@@ -34,11 +34,24 @@ describe("component versions", function()
     assert.same({ Health = 2 }, project.saved().componentVersions)
   end)
 
+  it("go into a prefab that is made, also for an override of an instance in it", function()
+    support.defineHealth()
+    writeOrc({ max = 1 }, 2)
+    local camp = entity.spawn("Camp")
+    local orc = prefab.instantiate("orc", { parent = camp })
+    component.set(orc:children()[1], "Health", { max = 2 })
+    prefab.create(camp, "camp")
+    assert.same({ Health = 2 }, json.decode(vfs.read("/prefabs/camp.json")).componentVersions)
+  end)
+
   it("run each step that a value has not had, once", function()
     local function step(letter)
       return function(saved) return { trail = saved.trail .. letter, items = {} } end
     end
-    component.define("T", { version = 3, migrate = { step("a"), step("b") }, fields = { trail = "string", items = "list" } })
+    component.define(
+      "T",
+      { version = 3, migrate = { step("a"), step("b") }, fields = { trail = "string", items = "list" } }
+    )
     assert.equal("b", component.get(loadOne({ T = { trail = "" } }, { T = 2 }), "T").trail)
     local _, warnings = loadOne({ T = { trail = "" } })
     assert.same({}, warnings)
@@ -52,7 +65,10 @@ describe("component versions", function()
     loader.load("main")
     assert.equal(1, component.get(layers.active.player, "Health").max)
     local saved = project.saved()
-    assert.same({ health({ max = 1 }), health({ max = 2 }), { Health = 2 } }, { saved.player, saved.camera, saved.componentVersions })
+    assert.same(
+      { health({ max = 1 }), health({ max = 2 }), { Health = 2 } },
+      { saved.player, saved.camera, saved.componentVersions }
+    )
   end)
 
   it("let a step turn a plain number into an object, and keep one that the steps cannot take", function()
@@ -112,7 +128,8 @@ describe("component versions", function()
     end
 
     local function defineSum()
-      component.define("Health", { version = 2, migrate = { function(saved) return { total = saved.hp + saved.bonus, regen = saved.regen } end } })
+      local function sum(saved) return { total = saved.hp + saved.bonus } end
+      component.define("Health", { version = 2, migrate = { sum } })
     end
 
     it("see the values of nested prefabs, for a step that needs several fields", function()
@@ -189,6 +206,11 @@ describe("component versions", function()
       assert.same({ Health = 3 }, project.saved().componentVersions)
     end)
 
+    it("go into a prefab that is made", function()
+      prefab.create(loadOne({ Health = { max = 1 } }, { Health = 3 }), "made")
+      assert.same({ Health = 3 }, json.decode(vfs.read("/prefabs/made.json")).componentVersions)
+    end)
+
     it("pass from a prefab to the scene that overrides it", function()
       writeOrc({ max = 1 }, 3)
       loadLevel()
@@ -211,7 +233,8 @@ describe("a definition that comes after the values", function()
 
   it("migrates entities, overrides, prefab values and the player, as a load would", function()
     writeOrc({ hp = 50 })
-    local level = { { id = "a", prefab = "orc", overrides = { body = health({ hp = 70 }) } }, { id = "b", prefab = "orc" } }
+    local level =
+      { { id = "a", prefab = "orc", overrides = { body = health({ hp = 70 }) } }, { id = "b", prefab = "orc" } }
     table.insert(level, { id = "c", components = { Health = { hp = 5 } } })
     project.writeScene(support.MAIN, { player = health({ hp = 9 }), entities = level })
     loader.load("main")

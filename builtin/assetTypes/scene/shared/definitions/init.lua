@@ -6,24 +6,12 @@ local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
+local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
 local text = require("@builtin::support.text")
 
 local definitions = {}
-
----An entity, and those that its prefab supplies.
----@param root Entity
----@return Entity[]
-local function membersOf(root)
-  local members, prefix = {}, root.id .. "/"
-  for _, e in ipairs(native.worldOf(root):findAll({ root = root })) do
-    if e == root or e.id:sub(1, #prefix) == prefix then
-      table.insert(members, e)
-    end
-  end
-  return members
-end
 
 ---The components whose definitions pass a test.
 ---@param world World
@@ -111,7 +99,7 @@ local function attaches(definition) return definition.afterAttach end
 ---@param scene Document
 ---@param root Entity? Keeps to this entity and those that its prefab supplies.
 function definitions.bringToLife(scene, root)
-  local world, members = scene.world, root and membersOf(root)
+  local world, members = scene.world, root and ownership.members(root)
   local reporter
   local function report(severity, kind, e, path, message)
     if root and severity == "fatal" then
@@ -170,7 +158,7 @@ end
 ---@param root Entity? Keeps to this entity and those that its prefab supplies.
 function definitions.attach(world, root)
   if registries.passing(world, attaches)[1] then
-    definitions.attachAll(world, root and membersOf(root))
+    definitions.attachAll(world, root and ownership.members(root))
   end
 end
 

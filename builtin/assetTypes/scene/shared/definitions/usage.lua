@@ -72,7 +72,7 @@ local function addOverriddenTypes(used, world, builder)
   for _, e in ipairs(world:findAll({ flags = native.EDITED })) do
     edited[ownership.instanceOf(e)] = true
   end
-  for _, instance in ipairs(world:findAll({ flags = native.INSTANCE })) do
+  for _, instance in ipairs(world:findAll({ extra = "prefab" })) do
     if (edited[instance] or native.has(instance, "extra", "overrides")) and not builder:omission(instance) then
       addTypes(used, edited[instance] and builder:record(instance) or native.get(instance, "extra"))
     end

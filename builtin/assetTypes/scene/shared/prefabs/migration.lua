@@ -295,10 +295,4 @@ function migration.upgradeBases(world, definition, from)
   end
 end
 
--- TODO: gone once expansion.lua calls upgradeDocument.
-function migration.basesFrom(components, name) return supplied(components and components[name]) end
-function migration.upgradeOverrides(all, definition, from, subject, basesOf)
-  upgradeInstance({ overrides = all }, definition, from, basesOf, raising(subject))
-end
-
 return migration
