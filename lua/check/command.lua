@@ -38,7 +38,7 @@ end
 ---@return integer status
 return function(args)
   local problems = definitionFiles.load(true)
-  local found, checked, mended = (args.fix and fixing or check).run(projectFiles.named(args.scenes))
+  local found, checked, mended = (args.fix and fixing or check).run(projectFiles.named(args.scenes), #args.scenes == 0)
   table.move(found, 1, #found, #problems + 1, problems)
   local warnings = 0
   for _, problem in ipairs(problems) do

@@ -56,13 +56,14 @@ end
 
 ---Checks and mends until there is nothing more to mend: one fix can bring another to light.
 ---@param files string[]
+---@param everything boolean
 ---@return Problem[] remaining
 ---@return string[] checked
 ---@return Problem[] mended
-function fixing.run(files)
+function fixing.run(files, everything)
   local mended = {}
   while true do
-    local problems, checked = check.run(files)
+    local problems, checked = check.run(files, everything)
     local byFile, before = fixableByFile(problems), #mended
     for _, file in ipairs(tables.sortedKeys(byFile)) do
       local more = mendFile(file, byFile[file])

@@ -12,6 +12,7 @@ local check = {}
 ---One pass over the files. Rules may use it as the key to what they gather during the pass.
 ---@class CheckRun
 ---@field files string[] The files asked for, then the prefabs that they use.
+---@field everything boolean Whether the whole project is being checked.
 ---@field private queued table<string, true>
 ---@field private problems Problem[]
 ---@field private deferred table<string, Problem[]> By file; not yet located.
@@ -37,6 +38,10 @@ function Run:report(severity, kind, file, path, message)
   self.deferred[file] = self.deferred[file] or {}
   table.insert(self.deferred[file], { severity = severity, kind = kind, file = file, path = path, message = message })
 end
+
+---Reports a problem that has its place already.
+---@param problem Problem
+function Run:add(problem) table.insert(self.problems, problem) end
 
 ---Moves the document's problems into the run.
 ---@private
@@ -131,10 +136,11 @@ local function precedes(a, b)
 end
 
 ---@param files string[] Normalized paths.
+---@param everything boolean Whether they are all that the project has.
 ---@return Problem[] problems Each once, in the order of the files and lines.
 ---@return string[] checked
-function check.run(files)
-  local run = setmetatable({ files = {}, queued = {}, problems = {}, deferred = {} }, Run)
+function check.run(files, everything)
+  local run = setmetatable({ files = {}, everything = everything, queued = {}, problems = {}, deferred = {} }, Run)
   for _, path in ipairs(files) do
     run:include(path)
   end

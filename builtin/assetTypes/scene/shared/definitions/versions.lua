@@ -209,7 +209,7 @@ end
 ---"componentVersions" for a save, which covers the types that the file will hold.
 ---@param world World
 ---@param header table
----@param builder Builder?
+---@param builder Builder
 ---@return table<string, integer>?
 function versions.inUse(world, header, builder)
   local current, governing, wanted = versions.recorded(world), registries.governing(world), {}
@@ -221,13 +221,6 @@ function versions.inUse(world, header, builder)
     if governing[name] and governing[name].runtimeOnly then
       current[name], wanted[name] = nil, nil
     end
-  end
-  if not builder then -- TODO
-    local used = tables.merged(world:componentTypes(native.TEMPORARY), usage.stored(world))
-    for name in pairs(current) do
-      current[name] = used[name] and current[name] or nil
-    end
-    return tables.unlessEmpty(current)
   end
   refuseMixedVersions(world, builder, current)
   local used = next(wanted) and usage.written(wanted, world, header, builder) or {}
