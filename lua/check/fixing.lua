@@ -1,7 +1,9 @@
 -- `diorama check --fix`: applies the rules' fixes to the files as they stand.
 
 local check = require("@tools::check")
+local dataFiles = require("@builtin::assetTypes.scene.shared.dataFiles")
 local document = require("@builtin::assetTypes.scene.shared.document")
+local native = require("@native::entity")
 local rewrite = require("@tools::rewrite")
 local rules = require("@tools::check.rules")
 local tables = require("@builtin::support.tables")
@@ -13,6 +15,9 @@ local fixing = {}
 ---@param scene Document
 ---@return boolean
 local function isWhole(scene)
+  if dataFiles.isDataFile(native.get(scene.world:root(), "extra")) then
+    return scene.records == 0 -- its only fatal problem is that it is no scene
+  end
   for _, problem in ipairs(scene.problems) do
     if problem.severity == "fatal" and not rules.fixFor(problem) then
       return false
