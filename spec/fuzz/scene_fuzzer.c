@@ -134,8 +134,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   dio_store store;
   dio_text text;
   dio_error error;
-  require(dio_store_init(&store) && dio_text_copy(&text, (const char *)data, size),
-          "there is memory");
+  require(dio_store_init(&store), "there is memory");
+  require(dio_text_copy(&text, (const char *)data, size), "there is memory");
   dio_value value = dio_json_read(&store, text, DIO_MAX_DOCUMENT_DEPTH, NULL, &error);
   if (value)
     check_value_prints(&store, value, size % 2);

@@ -5,6 +5,8 @@ local projectFiles = require("@tools::projectFiles")
 
 vfs.mount("seeds://", (...))
 
+local MOST_RECORDS = 10 -- the fuzzer cuts a long input short
+
 local count = 0
 local function add(source)
   count = count + 1
@@ -14,7 +16,9 @@ end
 
 for _, folder in ipairs({ "/scenes", "/prefabs" }) do
   for _, path in ipairs(projectFiles.scenes(folder)) do
-    add(vfs.read(path))
+    local scene = json.decode(vfs.read(path))
+    scene.entities = json.array({ table.unpack(scene.entities, 1, math.min(#scene.entities, MOST_RECORDS)) })
+    add(json.encode(scene))
   end
 end
 

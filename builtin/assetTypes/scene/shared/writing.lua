@@ -105,8 +105,11 @@ local function refusal(path, existing, generator, options)
     return nil
   end
   local wasSeen = expected and expected ~= "" -- a layer notes "" for a file that it must not replace
-  local reason = wasSeen and "it has changed on disk since it was last loaded or saved here"
-    or "it already exists, and was not loaded here"
+  local reason, advice = "it already exists, and was not loaded here", "load it first, save under another name"
+  if wasSeen then
+    reason = "it has changed on disk since it was last loaded or saved here"
+    advice = "save under another name to keep both, load it again to give up your changes"
+  end
   if generator and generator.hash == nil then
     local author, intact = provenance(path, existing)
     local same = author and author.script == generator.script and author.source == generator.source
@@ -117,8 +120,7 @@ local function refusal(path, existing, generator, options)
     reason = other and ("it was written by %s"):format(other)
       or ("it holds work that %s did not write"):format(generator.script or generator.source)
   end
-  local advice = "load it first, save under another name, or replace it with { overwrite = true }"
-  return ("%s; %s"):format(reason, options.advice or advice)
+  return ("%s; %s"):format(reason, options.advice or advice .. ", or replace it with { overwrite = true }")
 end
 
 ---Writes the builder's records under `header`. A "generator" without a hash gets one, and lets
