@@ -23,6 +23,7 @@ local lazy = api.install({})
 function embedding.open(folder, withDefinitions, tell)
   api.install(_G)
   function notices.listener.warning(message) tell(true, message) end
+  function notices.listener.printed(message) tell(false, message) end
   rawset(_G, "print", function(...)
     local words = table.pack(...)
     for index = 1, words.n do

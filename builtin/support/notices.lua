@@ -8,12 +8,13 @@ local notices = {}
 ---@field warning fun(message: string)?
 ---@field saved fun(path: string, report: SaveReport)?
 ---@field progress fun(label: string, fraction: number)? An error in it cancels the work.
+---@field printed fun(message: string, e: Entity)? A Script called print.
 ---@field read fun(path: string)? A file was read through the virtual file system.
 
 ---@type Listener
 notices.listener = support.listener
 
----@param event "warning"|"saved"|"progress"|"read"
+---@param event "warning"|"saved"|"progress"|"printed"|"read"
 ---@param ... any
 function notices.tell(event, ...)
   local handler = notices.listener[event]

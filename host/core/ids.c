@@ -2,6 +2,8 @@
 
 #include "core/index.h"
 
+#include <stdio.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -85,7 +87,20 @@ static dio_value unused_id(dio_world *world, const uint64_t *place) {
   }
 }
 
+static dio_value provisional_id(dio_world *world) {
+  for (;;) {
+    char text[32];
+    int length = snprintf(text, sizeof text, "play-%llu", (unsigned long long)world->provisional++);
+    dio_value id = dio_plain_string(text, (size_t)length);
+    if (!id || !dio_world_by_id(world, id))
+      return id;
+    dio_release(id);
+  }
+}
+
 dio_value dio_mint_id(dio_world *world, dio_slot parent, dio_value name, bool temporary) {
+  if (world->provisional)
+    return provisional_id(world);
   if (!world->store->script)
     return unused_id(world, NULL);
   uint64_t place = mix_string(temporary, world->store->script);

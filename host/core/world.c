@@ -78,6 +78,7 @@ bool dio_world_restore(dio_world *world, const dio_world *source) {
   world->slots = source->slots;
   world->free_slot = source->free_slot;
   world->count = source->count;
+  world->provisional = source->provisional;
   each_renamed(world, world, &old, dio_index_add);
   dio_world_free(&old);
   return true;

@@ -68,6 +68,7 @@ typedef struct {
   dio_slot slots;     /* in use or on the free list */
   dio_slot free_slot; /* linked through `next` */
   size_t count;
+  uint64_t provisional; /* the number of the next provisional id; 0 while ids are for keeps */
   /* No part of a snapshot: */
   dio_index *ids, *names; /* built when first needed */
   dio_tally *spawns;      /* for repeatable ids */

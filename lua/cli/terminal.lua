@@ -6,6 +6,8 @@ local text = require("@builtin::support.text")
 
 local terminal = {}
 
+-- Each frame costs more to reach than the last, and a stack overflow has 200,000.
+local MOST_CALLERS, MOST_FRAMES = 10, 200
 local QUIET_SECONDS, REDRAW_SECONDS = 1, 0.1
 
 ---@type { label: string, fraction: number, started: number, drawn: number? }?
@@ -56,7 +58,7 @@ function terminal.error(message) say("error: ", message) end
 function terminal.withTraceback(cause)
   local lines, level = { tostring(cause) }, 2
   local frame = debug.getinfo(level, "Sl")
-  while frame and #lines <= 10 do
+  while frame and #lines <= MOST_CALLERS and level <= MOST_FRAMES do
     local place = ("%s:%d"):format(frame.short_src, frame.currentline)
     if frame.source:find("^@") and not lines[1]:find(place .. ":", 1, true) then
       lines[#lines + 1] = "  called from " .. place
@@ -70,6 +72,7 @@ end
 ---Shows what the builtin modules have to tell.
 function terminal.listen()
   notices.listener.warning = terminal.warn
+  function notices.listener.printed(message) print(text.printable(message, true)) end
   notices.listener.progress = system.isTerminal(2) and terminal.progress or nil
 end
 
