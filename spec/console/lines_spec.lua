@@ -51,6 +51,12 @@ describe("piped lines", function()
     )
   end)
 
+  it("go on after endless recursion", function()
+    local result = console({ "function f() return f() + 1 end f()", "7" })
+    assert.same({ 1, "7\n" }, { result.status, result.out })
+    assert.matches("stack overflow", result.err)
+  end)
+
   it("are undone one by one, and one that fails changes nothing", function()
     local result = console({
       'entity.spawn("A"); entity.spawn("B")',
