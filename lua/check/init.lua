@@ -13,9 +13,9 @@ local check = {}
 ---@class CheckRun
 ---@field files string[] The files asked for, then the prefabs that they use.
 ---@field everything boolean Whether the whole project is being checked.
----@field private queued table<string, true>
----@field private problems Problem[]
----@field private deferred table<string, Problem[]> By file; not yet located.
+---@field package queued table<string, true>
+---@field package problems Problem[]
+---@field package deferred table<string, Problem[]> By file; not yet located.
 local Run = {}
 Run.__index = Run
 
@@ -44,7 +44,7 @@ end
 function Run:add(problem) table.insert(self.problems, problem) end
 
 ---Moves the document's problems into the run.
----@private
+---@package
 ---@param scene Document
 function Run:collect(scene)
   local problems = scene:locatedProblems()
@@ -67,7 +67,7 @@ local function canBePrepared(scene)
   return true
 end
 
----@private
+---@package
 ---@param path string
 function Run:checkFile(path)
   local scene <close> = document.inspect(path)
@@ -89,7 +89,7 @@ function Run:checkFile(path)
   self:collect(scene)
 end
 
----@private
+---@package
 function Run:collectDeferred()
   for file, problems in pairs(self.deferred) do
     local scene <close> = document.inspect(file)

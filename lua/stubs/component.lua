@@ -58,13 +58,7 @@
 
 ---A set of definitions for a layer, laid over the project's.
 ---@class (partial) Registry
-local Registry = {}
-
----Defines a type in this registry alone.
----@param type string
----@param definition DefinitionSource
----@return Registry self
-function Registry:define(type, definition) end
+---@field define fun(self: Registry, type: string, definition: DefinitionSource): Registry In this registry alone.
 
 ---Typed data on entities. Keys that start with "_" are runtime state, and are never saved.
 ---@class ComponentModule
