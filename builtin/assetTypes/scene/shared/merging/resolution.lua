@@ -1,0 +1,152 @@
+-- Settles the conflicts that an unexpanded world lists, in favour of one side.
+
+local conflicts = require("@builtin::assetTypes.scene.shared.merging.conflicts")
+local fields = require("@builtin::assetTypes.scene.shared.merging.fields")
+local instances = require("@builtin::assetTypes.scene.shared.merging.instances")
+local misuse = require("@builtin::support.misuse")
+local native = require("@native::entity")
+local records = require("@builtin::assetTypes.scene.shared.merging.records")
+local removal = require("@builtin::assetTypes.scene.shared.merging.removal")
+local wiring = require("@builtin::assetTypes.scene.shared.merging.wiring")
+local wording = require("@builtin::assetTypes.scene.shared.merging.wording")
+local worlds = require("@native::world")
+
+local resolution = {}
+
+---A record that has been deleted since is left deleted.
+---@param world World
+---@param id string?
+---@param path string[]
+---@param value any
+local function setField(world, id, path, value)
+  id = id or records.SCENE
+  local record = fields.fold(records.get(world, id))
+  if record then
+    records.put(world, id, fields.unfold(fields.set(id, record, path, value)))
+  end
+end
+
+---@class Settling
+---@field world World
+---@field side "ours"|"theirs"
+---@field moves Place[] Made together, since one alone may close a cycle.
+---@field deletions Conflict[] Made last, and together.
+---@field told string[]
+---@field wired table<string, any[]>? All connections, once some are settled.
+
+---@type table<string, fun(self: Settling, conflict: Conflict, chosen: any)>
+local SETTLE = {}
+
+function SETTLE.field(self, conflict, chosen) setField(self.world, conflict.entity, assert(conflict.path), chosen) end
+
+function SETTLE.prefab(self, conflict, chosen)
+  if chosen.prefab and conflict.base.prefab and not (conflict.ours.prefab and conflict.theirs.prefab) then
+    table.insert(self.told, ("%s is an instance again; its unpacked children are still there"):format(conflict.name))
+  end
+  for _, key in ipairs(instances.CONTENT) do
+    setField(self.world, conflict.entity, { key }, chosen[key])
+  end
+end
+
+function SETTLE.version(self, conflict, chosen)
+  setField(self.world, nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
+  for _, held in ipairs(chosen.values) do
+    setField(self.world, held.entity, held.path, held.value)
+  end
+end
+
+function SETTLE.unique(self, conflict, chosen)
+  setField(self.world, conflict.ours, { "unique" }, nil)
+  setField(self.world, conflict.theirs, { "unique" }, nil)
+  setField(self.world, chosen, { "unique" }, true)
+end
+
+function SETTLE.parent(self, _, chosen)
+  for _, place in ipairs(chosen) do
+    local parent = records.parent(self.world, place.entity)
+    if parent and (self.side == "theirs" or parent ~= (place.parent or records.SCENE)) then
+      table.insert(self.moves, place)
+    end
+  end
+end
+
+function SETTLE.deleted(self, conflict, chosen)
+  if chosen == "deleted" then
+    table.insert(self.deletions, conflict)
+  end
+end
+
+function SETTLE.connections(self, conflict, chosen)
+  self.wired = self.wired or wiring.read(self.world)
+  self.wired[conflict.entity or records.SCENE] = chosen
+end
+
+function SETTLE.root(self, _, chosen)
+  local other <close> = worlds.new()
+  assert(#other:adopt(chosen) == 0, "it holds no sound scene")
+  self.world:restore(other)
+end
+
+function SETTLE.unmerged(self)
+  if self.side == "theirs" then
+    error("their version is not in this file; take it with git checkout --theirs, and mend it", 0)
+  end
+end
+
+SETTLE.added, SETTLE.order, SETTLE.cycle = SETTLE.field, SETTLE.parent, SETTLE.parent
+
+---@param world World
+---@param moves Place[]
+local function move(world, moves)
+  local names = {}
+  for index, place in ipairs(moves) do
+    names[index] = wording.name(world, place.entity)
+  end
+  for _, place in ipairs(moves) do
+    native.move(assert(world:byId(place.entity)), nil)
+  end
+  for index, place in ipairs(moves) do
+    local obstacle = removal.putBack(world, place)
+    if obstacle then
+      local advice = "settle all conflicts for one side at once, or move it by hand"
+      misuse.fail("%s cannot go under %s, %s; %s", names[index], wording.name(world, place.parent), obstacle, advice)
+    end
+  end
+end
+
+---Raises where a choice cannot be carried out, and may have changed the world by then.
+---@param world World
+---@param side "ours"|"theirs"
+---@param numbers table<integer, true>? Which of the list; all by default.
+---@return string[] consequences What else had to change.
+function resolution.settle(world, side, numbers)
+  local listed, remaining = conflicts.of(world), {}
+  local self = { world = world, side = side, moves = {}, deletions = {}, told = {} }
+  for number, conflict in ipairs(listed) do
+    if numbers and not numbers[number] then
+      table.insert(remaining, conflict)
+    end
+  end
+  conflicts.store(world, remaining)
+  for number, conflict in ipairs(listed) do
+    if not numbers or numbers[number] then
+      local settled, cause = false, "remove it by hand"
+      if conflicts.isSound(conflict) then
+        settled, cause = pcall(SETTLE[conflict.kind], self, conflict, conflict[side])
+      end
+      if not settled then
+        misuse.fail("conflict %d (%s) cannot be settled: %s", number, conflicts.title(conflict), cause)
+      end
+    end
+  end
+  if self.wired then
+    wiring.write(world, self.wired)
+  end
+  move(world, self.moves)
+  if #self.deletions > 0 then
+    removal.carryOut(world, self.deletions, self.told)
+  end
+  return self.told
+end
+
+return resolution
