@@ -33,6 +33,9 @@ function LoadReport.__tostring(self) return text.count(self.entities, "entity", 
 ---@param registry Registry? The project's by default.
 function loader.prepare(scene, registry)
   local world = scene.world
+  if native.has(world:root(), "extra", "conflicts") then -- rare, so its module is not loaded before
+    require("@builtin::assetTypes.scene.shared.merging.conflicts").report(scene)
+  end
   registries.assign(world, registry)
   expansion.migrate(scene)
   playerSpawner.spawn(world)
