@@ -18,7 +18,6 @@ end
 
 describe("undo", function()
   project.eachSpec(before_each, after_each)
-  before_each(history.clear)
 
   it("takes back a transaction as one step, and redoes it with the same handles", function()
     local gate, lever = world.transaction(function(name)
@@ -155,6 +154,62 @@ describe("undo", function()
     assert.equal(5, depth())
   end)
 
+  it("takes back a clear, and the name that a later save chose goes with what was saved", function()
+    spawnStep("Bat")
+    saver.save("cave")
+    world.transaction(function()
+      layers.active:clear()
+      entity.spawn("Cat")
+    end)
+    saver.save("town")
+    world.undo()
+    assert.equal("/scenes/cave/scene.json", (saver.save()))
+    assert.same({ "Bat" }, names())
+  end)
+
+  it("gives the original bytes after adding a child to an instance, unpacking it and undoing twice", function()
+    local lamp = entity.spawn("Lamp")
+    entity.spawn("Bulb", { parent = lamp })
+    prefab.create(lamp, "lamp")
+    local original = project.savedText()
+    world.transaction(entity.spawn, "Moth", { parent = lamp })
+    world.transaction(prefab.unpack, lamp)
+    world.undo()
+    world.undo()
+    assert.equal(original, project.savedText())
+  end)
+
+  describe("and definitions", function()
+    local function defineHealth(version, migrate)
+      local fields = { [version == 1 and "hp" or "health"] = { type = "integer" } }
+      component.define("Health", { version = version, fields = fields, migrate = migrate and { migrate } })
+    end
+
+    local hero
+    before_each(function()
+      defineHealth(1)
+      hero = world.transaction(entity.spawn, "Hero", { components = { Health = { hp = 1 } } })
+      world.transaction(component.set, hero, "Health", { hp = 2 })
+    end)
+
+    it("brings old values up to a new definition, which is itself no step", function()
+      line(function()
+        defineHealth(2, function(old) return { health = old.hp * 10 } end)
+      end)
+      world.undo()
+      assert.same({ health = 10 }, component.get(hero, "Health"))
+      assert.same({ Health = 2 }, project.saved().componentVersions)
+      world.redo()
+      assert.same({ health = 20 }, component.get(hero, "Health"))
+    end)
+
+    it("changes nothing where the new definition cannot migrate them", function()
+      defineHealth(2, function(old) return { health = assert(old.hp == 2 and 20, "too weak") } end)
+      assert.matches("too weak", project.failure(world.undo))
+      assert.same({ health = 20 }, component.get(hero, "Health"))
+    end)
+  end)
+
   describe("at the console", function()
     it("makes no step of a line that changes nothing, or only saves", function()
       local crate = line(function() return entity.spawn("Crate") end)
@@ -188,7 +243,7 @@ describe("undo", function()
     local function writeScene(name, content)
       project.writeScene(("/scenes/%s/scene.json"):format(name), { entities = { { id = "one", name = content } } })
     end
-    local function onDisk(name) return json.decode(vfs.read(("/scenes/%s/scene.json"):format(name))).entities[1].name end
+    local function onDisk(name) return vfs.read(("/scenes/%s/scene.json"):format(name)):match('"name": "(.-)"') end
     local function load(name)
       line(function() loader.load(name) end)
     end

@@ -10,8 +10,8 @@ local timeline = require("@builtin::world.timeline")
 
 local history = {}
 
----What is under way: nothing, a line of the console, or a transaction.
----@type "line"|"transaction"|nil
+---The innermost step that is under way.
+---@type Step?
 local within
 
 ---Records the state as the present.
@@ -37,10 +37,11 @@ local function checkpoint(label)
 end
 
 ---@class Step
----@field outer "line"|"transaction"|nil
+---@field outer Step?
+---@field isLine boolean The one kind of step in which undo and redo may be called.
 ---@field label string?
 ---@field before Moment
----@field timelines table? Copies from before a line, since a line may undo and redo.
+---@field timelines table? Copies from before its first undo or redo.
 ---@field succeeded boolean?
 local Step = {}
 
@@ -74,18 +75,14 @@ function Step:__close(cause)
   end
 end
 
----@param kind "line"|"transaction"
+---@param isLine boolean
 ---@param label string?
 ---@return Step
-local function begin(kind, label)
-  local step = { outer = within, label = label, succeed = Step.succeed }
+local function begin(isLine, label)
+  local step = { outer = within, isLine = isLine and not within, label = label, succeed = Step.succeed }
   step.before = within and moments.capture() or checkpoint():present():hold()
-  if kind == "line" and not within then
-    local timelines = assert(layerStates.history)
-    step.timelines = { edits = timelines.edits:copy(), play = timelines.play and timelines.play:copy() }
-  end
-  within = within == "transaction" and within or kind
-  return setmetatable(step, Step)
+  within = setmetatable(step, Step)
+  return step
 end
 
 ---Runs a line of the console as one step. Unlike a transaction, it may undo and redo.
@@ -94,7 +91,7 @@ end
 ---@param ... any
 ---@return any ...
 function history.line(label, action, ...)
-  local step <close> = begin("line", label)
+  local step <close> = begin(true, label)
   return step:succeed(action(...))
 end
 
@@ -103,7 +100,7 @@ end
 ---@return any ...
 function history.transaction(action, ...)
   misuse.expect(action, "function", "world.transaction: the first argument")
-  local step <close> = begin("transaction")
+  local step <close> = begin(false)
   return step:succeed(action(...))
 end
 
@@ -112,8 +109,11 @@ end
 ---@return fun(): boolean, string?
 local function mover(name, direction)
   return function()
-    if within == "transaction" then
+    local timelines = layerStates.history
+    if within and not within.isLine then
       misuse.fail("world.%s cannot be called inside a transaction; raise an error to roll it back", name)
+    elseif within and timelines and not within.timelines then
+      within.timelines = { edits = timelines.edits:copy(), play = timelines.play and timelines.play:copy() }
     end
     return checkpoint():move(direction)
   end

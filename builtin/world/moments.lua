@@ -1,6 +1,6 @@
 -- A moment is the state of all layers, which can be brought back.
 
-local keep = require("@builtin::world.kept")
+local stamped = require("@builtin::world.stamped")
 local layerStates = require("@builtin::scene.layerStates")
 local origins = require("@builtin::world.origins")
 local snapshots = require("@native::snapshots")
@@ -10,8 +10,8 @@ local moments = {}
 
 ---@class LayerMoment
 ---@field origin Origin
----@field live KeptWorld
----@field authored KeptWorld? During play.
+---@field live StampedWorld
+---@field authored StampedWorld? During play.
 ---@field behaviours Behaviours?
 ---@field calls integer? How often its scripts had been called.
 
@@ -29,9 +29,9 @@ function moments.capture(authoredOnly)
   local self = setmetatable({ layers = {}, active = layerStates.active, holders = 1 }, Moment)
   for _, layer in pairs(layerStates.byName) do
     local world = authoredOnly and layer.authored or layer.world
-    local state = { origin = origins.hold(layer), live = keep(layer, world) }
+    local state = { origin = origins.hold(layer), live = stamped(layer, world) }
     if layer.authored and not authoredOnly then
-      state.authored, self.session = keep(layer, layer.authored), layerStates.session
+      state.authored, self.session = stamped(layer, layer.authored), layerStates.session
       state.behaviours, state.calls = layer.behaviours, layer.behaviours and layer.behaviours.calls
     end
     self.layers[layer] = state
@@ -70,8 +70,8 @@ function Moment:catchUp()
   end
 end
 
----@param a KeptWorld?
----@param b KeptWorld?
+---@param a StampedWorld?
+---@param b StampedWorld?
 ---@return boolean
 local function sameWorld(a, b)
   if a and b then

@@ -5,7 +5,7 @@
 -- content, and what the layer knew of the disk then, so that a save cannot replace work that the
 -- restored content never saw.
 
-local keep = require("@builtin::world.kept")
+local stamped = require("@builtin::world.stamped")
 local layerStates = require("@builtin::scene.layerStates")
 local native = require("@native::entity")
 local tables = require("@builtin::support.tables")
@@ -18,7 +18,7 @@ local origins = {}
 ---@field holders integer
 ---@field lineage table Shared by origins between which no load brought in anything new.
 ---@field saved { uid: any }? Set by its latest save.
----@field left { scene: string?, path: string?, known: table, baseline: KeptWorld }? Unless it is the present one.
+---@field left { scene: string?, path: string?, known: table, baseline: StampedWorld }? Unless it is the present one.
 local Origin = {}
 Origin.__index = Origin
 
@@ -29,7 +29,7 @@ function Origin:leave()
       scene = layer.scene,
       path = layer.path,
       known = tables.merged(layer.known),
-      baseline = keep(layer, layer.baseline),
+      baseline = stamped(layer, layer.baseline),
     }
 end
 

@@ -1,5 +1,6 @@
 /* "@native::snapshots": what undo and play ask about worlds. */
-#include "bind/handle.h"
+#include "bind/entity.h"
+#include "core/index.h"
 #include "core/weight.h"
 
 static dio_world *world_at(lua_State *L, int index) {
@@ -18,8 +19,102 @@ static int l_weight(lua_State *L) {
   return 1;
 }
 
+/* What `object` holds under the key at `index`. */
+static dio_value member(lua_State *L, dio_value object, int index) {
+  size_t length;
+  const char *key = lua_tolstring(L, index, &length);
+  return key ? dio_object_get(object, dio_key_find(&dio_bound(L)->store, key, length)) : DIO_NONE;
+}
+
+static int l_weigh(lua_State *L) {
+  dio_handle entity = dio_check_handle(L, dio_bound(L), 1);
+  const dio_node *node = dio_node_at(entity.world, entity.slot);
+  size_t weight;
+  if (lua_gettop(L) == 1) {
+    weight = dio_node_weight(node);
+  } else {
+    dio_value field = node->record.field[dio_check_field(L, 2)], part = member(L, field, 3);
+    weight = lua_isnoneornil(L, 3) ? dio_weight(field, DIO_NONE)
+             : part ? dio_member_weight(lua_rawlen(L, 3)) + dio_weight(part, DIO_NONE)
+                    : 0;
+  }
+  lua_pushinteger(L, (lua_Integer)weight);
+  return 1;
+}
+
+static int l_has_component(lua_State *L) {
+  const dio_handle *entity = dio_test(L, dio_bound(L), 1, DIO_LUA_ENTITY);
+  const dio_value *expected = dio_test(L, dio_bound(L), 2, DIO_LUA_FROZEN);
+  lua_pushboolean(L, entity && expected && dio_handle_alive(entity) &&
+                         member(L, dio_field_of(entity->world, entity->slot, DIO_COMPONENTS), 3) ==
+                             *expected);
+  return 1;
+}
+
+static int l_mint_provisionally(lua_State *L) {
+  dio_world *world = world_at(L, 1);
+  world->provisional += world->provisional == 0;
+  return 0;
+}
+
+static int l_reflagged(lua_State *L) {
+  dio_world *world = world_at(L, 1), *other = world_at(L, 2);
+  lua_Integer count = 0;
+  lua_newtable(L);
+  for (dio_slot slot = 1; slot < world->slots && slot < other->slots; slot++) {
+    const dio_node *is = dio_node_at(world, slot), *was = dio_node_at(other, slot);
+    if (is == was) {
+      slot |= DIO_PAGE_NODES - 1;
+    } else if (is->serial && is->serial == was->serial &&
+               ((is->flags ^ was->flags) & DIO_TEMPORARY ||
+                !dio_equal(is->record.field[DIO_NOTES], was->record.field[DIO_NOTES]))) {
+      dio_push_handle(L, dio_bound(L), world, slot);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+  return 1;
+}
+
+static dio_handle *any_handle(lua_State *L) {
+  dio_handle *handle = dio_test(L, dio_bound(L), 1, DIO_LUA_ENTITY);
+  luaL_argexpected(L, handle, 1, "entity");
+  return handle;
+}
+
+static int l_counterpart(lua_State *L) {
+  const dio_handle *handle = any_handle(L);
+  dio_world *world = world_at(L, 2);
+  bool is_there = dio_world_holds(world, handle->slot, handle->serial);
+  dio_push_entity(L, dio_bound(L), world, is_there ? handle->slot : 0);
+  return 1;
+}
+
+static int l_rebind(lua_State *L) {
+  dio_handle *handle = any_handle(L);
+  dio_slot slot = dio_world_by_id(handle->world, dio_check_value(L, dio_bound(L), 2));
+  if (!slot || dio_handle_alive(handle))
+    return 0;
+  dio_handle rebound = {handle->world, dio_node_at(handle->world, slot)->serial, slot};
+  dio_push_owner(L, dio_bound(L), handle->world);
+  lua_getiuservalue(L, -1, 1); /* the world's handles by serial */
+  lua_pushvalue(L, 1);
+  lua_rawseti(L, -2, (lua_Integer)rebound.serial);
+  lua_pushnil(L);
+  lua_rawseti(L, -2, (lua_Integer)handle->serial);
+  *handle = rebound;
+  return 0;
+}
+
 int dio_open_snapshots(lua_State *L) {
-  static const luaL_Reg functions[] = {{"same", l_same}, {"weight", l_weight}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"same", l_same},
+                                       {"weight", l_weight},
+                                       {"weigh", l_weigh},
+                                       {"hasComponent", l_has_component},
+                                       {"mintProvisionally", l_mint_provisionally},
+                                       {"reflagged", l_reflagged},
+                                       {"counterpart", l_counterpart},
+                                       {"rebind", l_rebind},
+                                       {NULL, NULL}};
   lua_newtable(L);
   dio_register(L, functions);
   return 1;

@@ -2,6 +2,10 @@
 
 enum { CELL_WEIGHT = 32 }; /* with what malloc adds */
 
+size_t dio_member_weight(size_t key_length) {
+  return sizeof(dio_member) + CELL_WEIGHT + key_length;
+}
+
 size_t dio_weight(dio_value value, dio_value other) {
   if (value == other || !dio_has_cell(value))
     return 0;
@@ -15,9 +19,8 @@ size_t dio_weight(dio_value value, dio_value other) {
     }
     dio_member member = dio_members(value)[i];
     dio_value counterpart = other ? dio_object_get(other, member.key) : DIO_NONE;
-    weight += sizeof member + dio_weight(member.value, counterpart);
-    if (!counterpart)
-      weight += dio_count(member.key);
+    weight += counterpart ? sizeof member : dio_member_weight(dio_count(member.key));
+    weight += dio_weight(member.value, counterpart);
   }
   return weight;
 }

@@ -7,6 +7,9 @@
 /* Of all in `value` that `other`, which may be none, does not hold in the same place. */
 size_t dio_weight(dio_value value, dio_value other);
 
+/* Of an object's member, apart from its value. */
+size_t dio_member_weight(size_t key_length);
+
 /* Of one entity, with nothing counted as shared. */
 size_t dio_node_weight(const dio_node *node);
 

@@ -1,7 +1,64 @@
 ---@meta
 
+---@class PlayOptions
+---@field seed integer? For the scripts' math.random; 0 by default.
+---@field instructions integer? That one call of a script may take; 10 million by default.
+---@field memory integer? The bytes that one script may use; 16 MiB by default.
+
+---A script that was stopped. `tostring` gives its warning.
+---@class ScriptFailure
+---@field entity Entity
+---@field label string What the entity was called.
+---@field file string? None for a source that is in the scene.
+---@field line integer?
+---@field message string
+
+---One thing that play has changed. `tostring` describes it.
+---@class PlayChange
+---@field kind "changed"|"spawned"|"destroyed"|"reordered"
+---@field layer string
+---@field entity Entity? None if it was destroyed, and for the scene's lighting and resources.
+---@field id string?
+---@field label string What the entity is called.
+---@field path string[]? Of the field that changed, like { "components", "Health", "max" }.
+---@field before any
+---@field after any
+
 ---What concerns all layers at once.
+---@class WorldModule
 world = {}
+
+---Begins play in all layers, and starts their scripts. What happens from now on is not saved.
+---@param options PlayOptions?
+---@return ScriptFailure[] failures Each is also a warning.
+function world.play(options) end
+
+---Calls each script's `update`, depth-first.
+---@param dt number? In seconds; 1/60 by default.
+---@return ScriptFailure[] failures The scripts that were stopped since the last call.
+function world.step(dt) end
+
+---Ends play, and brings back the authored world. Handles stay valid.
+---@return boolean stopped False if play had not begun.
+function world.stop() end
+
+---Whether play is under way.
+---@return boolean
+function world.playing() end
+
+---What play has changed so far. The list can be printed.
+---@return PlayChange[]
+function world.changes() end
+
+---Makes what play did to an entity authored: all of it, one component or one field. In place of a
+---type, it takes "transform", "position", "rotation", "scale", "name", "parent", "attributes" or
+---"connections". It also keeps the spawning or destroying of an entity, a change from
+---world.changes(), or a list of entities and changes.
+---@param e Entity|PlayChange|(Entity|PlayChange)[]
+---@param type string?
+---@param field string?
+---@param ... string Keys within the field.
+function world.keep(e, type, field, ...) end
 
 ---Runs `action` as one step for undo, and returns its results. If it raises, all layers are put
 ---back as they were. One inside another is part of the outer step, and rolls back on its own.

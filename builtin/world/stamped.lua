@@ -4,16 +4,16 @@
 local layerStates = require("@builtin::scene.layerStates")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 
----@class KeptWorld
+---@class StampedWorld
 ---@field world World
 ---@field layer LayerState
 ---@field revision integer Of the registries, when the two below held.
 ---@field known table<string, Definition>
 ---@field governing table<string, Definition>
-local KeptWorld = {}
-KeptWorld.__index = KeptWorld
+local StampedWorld = {}
+StampedWorld.__index = StampedWorld
 
----@param self KeptWorld
+---@param self StampedWorld
 local function stamp(self)
   local registry = registries.of(self.layer.world)
   registries.assign(self.world, registry)
@@ -22,7 +22,7 @@ end
 
 ---The snapshot under today's definitions. Raises, and stays as it was, if one of them fails on it.
 ---@return World
-function KeptWorld:current()
+function StampedWorld:current()
   if self.revision ~= registries.revision then
     local rebinding = require("@builtin::assetTypes.scene.shared.definitions.rebinding")
     registries.assign(self.world, registries.of(self.layer.world))
@@ -32,13 +32,13 @@ function KeptWorld:current()
   return self.world
 end
 
-function KeptWorld:close() self.world:close() end
+function StampedWorld:close() self.world:close() end
 
 ---@param layer LayerState
 ---@param world World One of the layer's.
----@return KeptWorld
+---@return StampedWorld
 return function(layer, world)
-  local self = setmetatable({ layer = layer, world = world:snapshot() }, KeptWorld)
+  local self = setmetatable({ layer = layer, world = world:snapshot() }, StampedWorld)
   stamp(self)
   return self
 end

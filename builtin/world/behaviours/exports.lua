@@ -1,0 +1,234 @@
+-- All that a script can reach of the host. It runs with the script's layer as the active one.
+
+local attribute = require("@builtin::scene.attribute")
+local component = require("@builtin::scene.component")
+local entity = require("@builtin::scene.entity")
+local json = require("@builtin::json")
+local lights = require("@builtin::scene.lights")
+local metering = require("@builtin::world.behaviours.metering")
+local misuse = require("@builtin::support.misuse")
+local native = require("@native::entity")
+local notices = require("@builtin::support.notices")
+local paths = require("@builtin::assetTypes.scene.shared.paths")
+local quat = require("@builtin::math.quat")
+local resource = require("@builtin::scene.resource")
+local sandbox = require("@native::sandbox")
+local signal = require("@builtin::scene.signal")
+local snapshots = require("@native::snapshots")
+local tables = require("@builtin::support.tables")
+local vec3 = require("@builtin::math.vec3")
+
+local exports = sandbox.exports
+
+local FILE_FUEL, PRINT_FUEL, CONNECTION_BYTES_PER_FUEL = 2000, 5000, 2
+
+---@param filter EntityFilter?
+---@return Entity[]
+local function findAll(filter)
+  if type(filter) == "table" and filter.layer ~= nil then
+    misuse.fail("entity.findAll: a script sees only its own layer")
+  end
+  return entity.findAll(filter)
+end
+
+---@param name string|AssetReference
+---@param options InstanceOptions?
+---@return Entity
+local function instantiate(name, options)
+  local path = paths.prefab(type(name) == "table" and name["$asset"] or name --[[@as string]])
+  if not (path:find("^/") and path:find("/prefabs/", 1, true)) then
+    misuse.fail('prefab.instantiate: a script reaches only files in a "prefabs" folder of the project, not %s', path)
+  end
+  return require("@builtin::scene.prefab").instantiate(path, options)
+end
+
+---@param e Entity
+---@param type string
+---@param edited table
+local function putEdited(e, type, edited)
+  component.edit(e, type, function(value)
+    for key in pairs(tables.merged(value, edited)) do
+      value[key] = edited[key]
+    end
+  end)
+end
+
+---@param from Entity
+---@param ... any
+local function emit(from, ...)
+  local bytes = snapshots.weigh(from, "notes", "connections") + snapshots.weigh(from, "notes", "inherited")
+  metering.script.box:spend(bytes // CONNECTION_BYTES_PER_FUEL)
+  signal.emit(from, ...)
+end
+
+---@param message string
+local function printed(message)
+  metering.script.box:spend(PRINT_FUEL + #message)
+  notices.tell("printed", message, metering.script.entity)
+end
+
+local spawning, writingPart, writingSetting = metering.spawning, metering.writingPart, metering.writingSetting
+
+---@type table<string, table|function>
+local GLOBALS = {
+  attribute = {
+    get = attribute.get,
+    list = attribute.list,
+    set = writingPart(attribute.set, "attributes"),
+    remove = writingPart(attribute.remove, "attributes"),
+  },
+  component = {
+    get = component.get,
+    has = component.has,
+    list = component.list,
+    add = writingPart(component.add, "components"),
+    set = writingPart(component.set, "components"),
+    edit = writingPart(putEdited, "components"),
+    remove = writingPart(component.remove, "components"),
+  },
+  entity = {
+    byId = entity.byId,
+    exists = entity.exists,
+    find = entity.find,
+    findAll = metering.searching(findAll),
+    spawn = spawning(entity.spawn),
+    duplicate = spawning(entity.duplicate),
+    destroy = entity.destroy,
+  },
+  json = {
+    null = json.null,
+    array = json.array,
+    object = json.object,
+    encode = metering.converting(json.encode),
+    decode = metering.converting(json.decode),
+  },
+  lights = {
+    snapshot = metering.searching(lights.snapshot),
+    setup = writingSetting(lights.setup, "lighting"),
+    addAmbient = spawning(lights.addAmbient),
+    addDirectional = spawning(lights.addDirectional),
+    addPoint = spawning(lights.addPoint),
+    addSpot = spawning(lights.addSpot),
+  },
+  prefab = { instantiate = spawning(instantiate, FILE_FUEL) },
+  print = printed,
+  quat = tables.merged(quat, { new = function(...) return quat(...) end }),
+  resource = {
+    get = resource.get,
+    list = resource.list,
+    ref = resource.ref,
+    set = writingSetting(resource.set, "resources"),
+    remove = writingSetting(resource.remove, "resources"),
+  },
+  signal = {
+    emit = emit,
+    connect = metering.writing(signal.connect, "notes", "connections"),
+    disconnect = metering.writing(signal.disconnect, "notes", "connections"),
+  },
+  vec3 = tables.merged(vec3, { new = function(...) return vec3(...) end }),
+}
+
+local CALLABLE = [[
+  local module = ...
+  local new = module.new
+  module.new = nil
+  return setmetatable(module, { __call = function(_, ...) return new(...) end })
+]]
+
+-- What takes a script's own functions runs inside the sandbox. Each gets the global of its name,
+-- and returns what the script sees.
+local ADAPTERS = {
+  quat = CALLABLE,
+  vec3 = CALLABLE,
+  component = [[
+    local component = ...
+    local get, put = component.get, component.edit
+    function component.edit(e, type, change)
+      local value = get(e, type)
+      if value ~= nil then change(value) end
+      put(e, type, value)
+    end
+    return component
+  ]],
+  coroutine = [[
+    local coroutine = ...
+    local function finish(succeeded, ...)
+      if not succeeded then error(..., 0) end
+      return ...
+    end
+    function coroutine.wrap(body)
+      local thread = coroutine.create(body)
+      return function(...) return finish(coroutine.resume(thread, ...)) end
+    end
+    return coroutine
+  ]],
+  math = [[
+    local math = ...
+    local randomseed = math.randomseed
+    function math.randomseed(seed, more) randomseed(seed, more) end -- never from the time of day
+    return math
+  ]],
+  print = [[
+    local send = ...
+    return function(...)
+      local parts = table.pack(...)
+      for index = 1, parts.n do parts[index] = tostring(parts[index]) end
+      send(table.concat(parts, "\t"))
+    end
+  ]],
+  -- Lua's own would run the handler while hooks are off.
+  xpcall = [[
+    local function finish(handler, succeeded, ...)
+      if succeeded then return true, ... end
+      return false, (select(2, pcall(handler, ...)))
+    end
+    return function(action, handler, ...) return finish(handler, pcall(action, ...)) end
+  ]],
+}
+
+---@param name string
+---@param value any
+local function offer(name, value)
+  if type(value) == "function" then
+    exports[name], exports[value] = value, name
+  elseif type(value) == "table" then
+    for key, inner in pairs(value) do
+      offer(name .. "." .. key, inner)
+    end
+  end
+end
+
+offer("api", GLOBALS)
+for _, method in ipairs({ "children", "find", "lookAt", "setParent" }) do
+  offer("Entity." .. method, native.members[method])
+end
+
+function exports.global(name)
+  local e = metering.script.entity
+  if name == "self" then
+    return e
+  elseif name == "parameters" then
+    return native.exists(e) and native.getLive(e, "components", "Script", "parameters") or {}
+  end
+  return GLOBALS[name], ADAPTERS[name]
+end
+
+local rename = metering.writing(function(e, name) e.name = name end, "name")
+
+function exports.__newindex(target, key, value)
+  if key == "name" and native.isHandle(target) then
+    rename(target, value)
+  else
+    target[key] = value
+  end
+end
+
+function exports.__index(target, key) return target[key] end
+function exports.__add(a, b) return a + b end
+function exports.__sub(a, b) return a - b end
+function exports.__mul(a, b) return a * b end
+function exports.__div(a, b) return a / b end
+function exports.__eq(a, b) return a == b end
+function exports.__unm(a) return -a end
+function exports.__len(a) return #a end
+exports.__tostring = tostring
