@@ -48,7 +48,10 @@ end
 local function stateOf(node)
   if not node.state then
     local base = node.base and stateOf(node.base)
-    local properties = base and tables.merged(base.properties, ownProperties(node)) or ownProperties(node)
+    local properties = ownProperties(node)
+    if base then
+      properties = next(properties) and tables.merged(base.properties, properties) or base.properties
+    end
     local around = node.parent and stateOf(node.parent).rectangle
     local within = around and { around[3] - around[1], around[4] - around[2] } or node.file.viewport
     node.state = {
@@ -113,7 +116,7 @@ function content.of(node)
   if mesh and properties.visible == false then
     mesh.visible = false
   end
-  record.attributes = tables.merged(record.attributes, attributes)
+  record.attributes = record.attributes and tables.merged(record.attributes, attributes) or attributes
   record.components = {
     [componentName(node)] = (node.type or next(fields)) and fields or nil,
     Mesh = mesh,
@@ -141,11 +144,11 @@ end
 function content.override(node)
   local record, isRoot = content.of(node), node.prefab ~= nil
   local base = node.base and comparable(content.of(node.base), not isRoot) or { components = {}, attributes = {} }
-  local now = comparable(record, not isRoot and (record.transform ~= nil or not node.unknown))
-  if node.unknown then -- what it had is not known, so all that is set counts
+  if node.unknown then -- its transform is not known, so all of a stated one counts
     base.transform = nil
   end
-  local set, removed = recordDiff.diff(base, now)
+  local set, removed =
+    recordDiff.diff(base, comparable(record, not isRoot and (record.transform or base.transform) ~= nil))
   -- What the scene states stays an override, even where it equals the instanced scene's value.
   local fields, attributes = split(ownProperties(node), stateOf(node).taken or NOTHING)
   local stated = {

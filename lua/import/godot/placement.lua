@@ -2,6 +2,7 @@
 
 local data = require("@tools::import.data")
 local reading = require("@tools::import.godot.reading")
+local tables = require("@builtin::support.tables")
 local transforms = require("@tools::import.transforms")
 
 local placement = {}
@@ -9,24 +10,47 @@ local placement = {}
 local number, tidy = reading.number, transforms.tidy
 local ORIGIN, UNSCALED = { 0, 0 }, { 1, 1 }
 
-local SIDES = { "left", "top", "right", "bottom" }
+---For each side, the names of its anchor, its offset, and that offset in Godot 3.
+local SIDES = {}
+for index, side in ipairs({ "left", "top", "right", "bottom" }) do
+  SIDES[index] = { "anchor_" .. side, "offset_" .. side, "margin_" .. side }
+end
+
+local OF_CONTROLS = tables.setOf({ "custom_minimum_size", "rect_min_size" })
+for _, names in ipairs(SIDES) do
+  OF_CONTROLS = tables.merged(OF_CONTROLS, tables.setOf(names))
+end
+local PARTS = tables.setOf({ "position", "translation", "rotation", "rotation_degrees", "scale", "skew" })
+
+---@param properties table<string, any>
+---@param names table<string, true>
+---@return boolean
+local function hasAny(properties, names)
+  for name in pairs(properties) do
+    if names[name] then
+      return true
+    end
+  end
+  return false
+end
 
 ---Where a Control is within its parent: left, top, right and bottom.
 ---@param properties table<string, any>
 ---@param within number[] The parent's size.
 ---@return number[]? rectangle Nil if the node says nothing of one.
 function placement.rectangle(properties, within)
-  local rectangle, stated = {}, false
+  if not hasAny(properties, OF_CONTROLS) then
+    return nil
+  end
+  local rectangle = {}
   for index, side in ipairs(SIDES) do
-    local anchor = number(properties["anchor_" .. side])
-    local offset = number(properties["offset_" .. side]) or number(properties["margin_" .. side])
-    rectangle[index] = (anchor or 0.0) * within[2 - index % 2] + (offset or 0)
-    stated = stated or anchor or offset
+    local offset = number(properties[side[2]]) or number(properties[side[3]], 0)
+    rectangle[index] = number(properties[side[1]], 0.0) * within[2 - index % 2] + offset
   end
   local least = reading.vector(properties.custom_minimum_size or properties.rect_min_size, ORIGIN)
   rectangle[3] = math.max(rectangle[3], rectangle[1] + least[1])
   rectangle[4] = math.max(rectangle[4], rectangle[2] + least[2])
-  return (stated or least ~= ORIGIN) and rectangle or nil
+  return rectangle
 end
 
 ---@param record table
@@ -98,25 +122,30 @@ end
 ---@return table<string, true> taken The properties that the transform stands for in full.
 function placement.place(record, properties, rectangle)
   local taken = {}
-  local function take(name, count)
-    local value = properties[name]
-    taken[name] = (count and data.areNumbers(value, count) or not count and type(value) == "number") or taken[name]
-    return taken[name] and (type(value) == "table" and #value or nil) == count and value or nil
-  end
   local m = reading.arguments(properties.transform, "Transform3D", "Transform")
   local flat = reading.arguments(properties.transform, "Transform2D")
   if m and #m == 12 then -- the basis is written row by row
     taken.transform = true
     transforms.setMatrix(record, { m[1], m[4], m[7], m[2], m[5], m[8], m[3], m[6], m[9], m[10], m[11], m[12] })
-  elseif data.areNumbers(flat, 6) then
+  elseif flat and data.areNumbers(flat, 6) then
     taken.transform = true
-    setPlaneMatrix(record, flat --[[@as number[] ]])
+    setPlaneMatrix(record, flat)
   elseif rectangle then
     placeControl(record, properties, rectangle)
-  else
-    placeInPlane(record, take)
   end
-  placeInSpace(record, take)
+  if hasAny(properties, PARTS) then
+    local function take(name, count)
+      local value = properties[name]
+      if count and data.areNumbers(value, count) or not count and type(value) == "number" then
+        taken[name] = true
+        return value
+      end
+    end
+    if not taken.transform and not rectangle then
+      placeInPlane(record, take)
+    end
+    placeInSpace(record, take)
+  end
   return taken
 end
 

@@ -12,6 +12,10 @@ local tables = require("@builtin::support.tables")
 local trees = {}
 
 local DEEPEST = 64
+local TOO_DEEP = ("scenes are instanced more than %d deep"):format(DEEPEST)
+
+---How many trees are being built, each for an instance in the one before.
+local building = 0
 
 ---@class GodotNode
 ---@field id string In this scene.
@@ -164,13 +168,15 @@ function Tree:instantiate(node, section)
     source:fail(section.place, "%s is a resource, and only a scene can be instanced", file.source.shown)
   elseif file and file.tree and not file.tree.finished and not file.tree.cause then
     source:fail(section.place, "this instance of %s makes the scene contain itself", file.source.shown)
+  elseif building > DEEPEST then
+    source:fail(section.place, TOO_DEEP)
   end
   local usable, scene = pcall(trees.of, file)
   if file and usable then
     if not scene.root then
       source:fail(section.place, "%s has no node to instance", file.source.shown)
     elseif scene.depth >= DEEPEST then
-      source:fail(section.place, "scenes are instanced more than %d deep", DEEPEST)
+      source:fail(section.place, TOO_DEEP)
     end
     node.scene, node.base, node.type, node.file = scene, scene.root, scene.root.type, scene.root.file
     self.depth = math.max(self.depth, scene.depth + 1)
@@ -286,7 +292,9 @@ function trees.of(file)
   if not file.tree then
     local tree = { file = file, nodes = {}, byPath = {}, byUniqueId = {}, byUniqueName = {}, depth = 0 }
     file.tree = setmetatable(tree, Tree)
+    building = building + 1
     tree.finished, tree.cause = pcall(tree.build, tree)
+    building = building - 1
   end
   return file.tree.finished and file.tree or error(file.tree.cause, 0)
 end
