@@ -102,8 +102,10 @@ function Source:describe(place, format, ...)
   local message = select("#", ...) > 0 and format:format(...) or format
   if type(place) == "number" then
     local before, line, start = self:text():sub(1, place - 1), 1, 1
-    for after in before:gmatch("\n()") do
-      line, start = line + 1, after
+    for whole in before:gmatch("[^\n]*\n?") do
+      if whole:sub(-1) == "\n" then
+        line, start = line + 1, start + #whole
+      end
     end
     place = { line = line, column = (utf8.len(before, start) or #before - start + 1) + 1 }
   end

@@ -21,7 +21,7 @@ local IDENTITY = { position = { 0, 0, 0 }, rotation = { 0, 0, 0, 1 }, scale = { 
 ---@field groups any[]
 ---@field rectangle number[]? For a Control.
 ---@field record table? Its transform, components and attributes.
----@field taken table<string, true>? The properties that its transform stands for.
+---@field taken table<string, true>? The properties that the record's own keys stand for.
 
 ---@param node GodotNode
 ---@return table<string, any>
@@ -105,9 +105,9 @@ function content.of(node)
   end
   local record, properties = {}, state.properties
   state.taken = placement.place(record, properties, state.rectangle)
-  state.taken.unique_name_in_owner = not node.instance and ownProperties(node).unique_name_in_owner == true
-    or node.base and stateOf(node.base).properties.unique_name_in_owner == properties.unique_name_in_owner
-    or nil
+  if not node.instance or ownProperties(node).unique_name_in_owner == nil then -- a record's own "unique" says it
+    state.taken.unique_name_in_owner = true
+  end
   local fields, attributes = split(properties, state.taken)
   local mesh, material = solids.of(node, properties)
   if not mesh and not material then

@@ -47,7 +47,7 @@ local function textureSize(reference)
   elseif texture.type == "GradientTexture2D" then
     return number(texture.properties.width, 64), number(texture.properties.height, 64)
   elseif data.areNumbers(texture.properties.size, 2) then
-    return table.unpack(texture.properties.size)
+    return texture.properties.size[1], texture.properties.size[2]
   end
   return regionSize(texture.properties.region)
 end

@@ -6,10 +6,9 @@ local transforms = require("@tools::import.transforms")
 
 local reading = {}
 
----@generic T
 ---@param value any
----@param default T
----@return number|T
+---@param default number?
+---@return any number Nil only if there is no default.
 function reading.number(value, default) return type(value) == "number" and value or default end
 
 ---A list of as many numbers as the default has.
