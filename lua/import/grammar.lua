@@ -48,6 +48,33 @@ end)
 ---@return Pattern
 function grammar.nested(opening, rest) return opening * deeper * rest * shallower end
 
+---`mark`, or an error.
+---@param gap Pattern What may stand between tokens.
+---@param mark string
+---@return Pattern
+function grammar.need(gap, mark) return gap * (mark + grammar.expected(('"%s"'):format(mark))) end
+
+---Items with commas between them, and perhaps after, up to a closing mark. It captures their table.
+---@param gap Pattern
+---@param opening Pattern
+---@param item Pattern
+---@param closing string
+---@return Pattern
+function grammar.sequence(gap, opening, item, closing)
+  local nextItem = -lpeg.P(closing) * item * gap
+  local items = (nextItem * ("," * gap * nextItem) ^ 0 * ("," * gap) ^ -1) ^ -1
+  local finish = closing + grammar.expected(('"," or "%s"'):format(closing))
+  return grammar.nested(lpeg.P(opening), gap * lpeg.Ct(items) * finish)
+end
+
+---A pattern that ends the match with an error about the text just before it.
+---@param length integer Of that text.
+---@param message string
+---@return Pattern
+function grammar.blame(length, message)
+  return lpeg.P(function(_, offset) return grammar.raise(offset - length, message) end)
+end
+
 ---Matches, and fails the source where the pattern raises.
 ---@param source ImportSource
 ---@param pattern Pattern

@@ -19,6 +19,12 @@ function transforms.tidy(number)
   return tonumber(("%.7g"):format(number)) or number
 end
 
+---@param radians any
+---@return number? degrees Nil unless it is given a number.
+function transforms.degrees(radians)
+  return type(radians) == "number" and math.abs(radians) < 1e300 and transforms.tidy(math.deg(radians)) or nil
+end
+
 ---@param part number Of a unit quaternion.
 ---@return number
 local function tidyPart(part)

@@ -8,7 +8,7 @@ local syntax = {}
 
 local P, R, S, V = lpeg.P, lpeg.R, lpeg.S, lpeg.V
 local C, Carg, Cc, Cp, Ct = lpeg.C, lpeg.Carg, lpeg.Cc, lpeg.Cp, lpeg.Ct
-local expected = grammar.expected
+local expected, need, sequence = grammar.expected, grammar.need, grammar.sequence
 
 local gap = (R("\1 ") ^ 1 + ";" * (1 - P("\n")) ^ 0) ^ 0
 local digit, hex = R("09"), R("09", "af", "AF")
@@ -19,10 +19,6 @@ local word = (R("az", "AZ") + "_") * wordCharacter ^ 0
 ---@param value any
 ---@return Pattern
 local function keyword(spelling, value) return spelling * -wordCharacter * Cc(value) end
-
----@param mark string
----@return Pattern
-local function need(mark) return gap * (mark + expected(('"%s"'):format(mark))) end
 
 ---Older engines wrote infinity and NaN as their C library spelled them, and some added ".0".
 ---@param spelling Pattern
@@ -55,7 +51,7 @@ local escape = "\\u" * C(S("dD") * S("89abAB") * hex2) * "\\u" * C(S("dD") * S("
 local plain = 1 - S('"\\')
 local bytes = '"' * C(plain ^ 0) * '"'
   + '"' * lpeg.Cs((plain ^ 1 + escape) ^ 0) * '"'
-  + '"' * P(function(_, offset) return grammar.raise(offset - 1, "this string is never closed") end)
+  + '"' * grammar.blame(1, "this string is never closed")
 
 ---@param digits string
 ---@return number[]
@@ -106,17 +102,6 @@ local function typed(name, types, content) return { ["$" .. name] = content, of 
 ---@return table
 local function object(class, entries) return { ["$Object"] = class, properties = data.map(entries) } end
 
----Items with commas between them, and perhaps after, up to a closing mark.
----@param opening Pattern
----@param item Pattern
----@param closing string
----@return Pattern
-local function sequence(opening, item, closing)
-  local nextItem = -P(closing) * item * gap
-  local items = (nextItem * ("," * gap * nextItem) ^ 0 * ("," * gap) ^ -1) ^ -1
-  return grammar.nested(P(opening), gap * Ct(items) * (closing + expected(('"," or "%s"'):format(closing))))
-end
-
 local value = P({
   "value",
   value = number
@@ -125,21 +110,21 @@ local value = P({
     + keyword("false", false)
     + keyword("null", data.null)
     + keyword("nil", data.null)
-    + sequence("[", V("value"), "]") / data.list
-    + sequence("{", V("entry"), "}") / data.map
+    + sequence(gap, "[", V("value"), "]") / data.list
+    + sequence(gap, "{", V("entry"), "}") / data.map
     + "#" * C(hex2 * hex2 * hex2 * hex2 ^ -1 + hex2 * hex * hex ^ -1) / htmlColor
     + V("link")
-    + "Object" * gap * "(" * gap * C(word) * gap * sequence(P(",") ^ -1, V("entry"), ")") / object
-    + C(P("Array") + "Dictionary") * gap * sequence("[", V("link") + C(word), "]") * V("content") / typed
+    + "Object" * gap * "(" * gap * C(word) * gap * sequence(gap, P(",") ^ -1, V("entry"), ")") / object
+    + C(P("Array") + "Dictionary") * gap * sequence(gap, "[", V("link") + C(word), "]") * V("content") / typed
     + C(R("AZ") * wordCharacter ^ 0) * gap * V("arguments") / construct
     + expected("a value"),
-  entry = V("value") * need(":") * gap * V("value"),
+  entry = V("value") * need(gap, ":") * gap * V("value"),
   link = Carg(1) * Cp() * C((P("Ext") + "Sub") ^ -1 * "Resource") * gap * V("arguments") / link,
-  content = need("(") * gap * #(S("[{") + expected('"[" or "{"')) * V("value") * need(")"),
-  arguments = "(" * Ct(gap * number * (gap * "," * gap * number) ^ 0) * gap * ")" + sequence("(", V("value"), ")"),
+  content = need(gap, "(") * gap * #(S("[{") + expected('"[" or "{"')) * V("value") * need(gap, ")"),
+  arguments = "(" * Ct(gap * number * (gap * "," * gap * number) ^ 0) * gap * ")" + sequence(gap, "(", V("value"), ")"),
 })
 
-local attribute = C(word) * need("=") * gap * (bytes + value)
+local attribute = C(word) * need(gap, "=") * gap * (bytes + value)
 local heading = (Cp() * "[" + expected('a heading, such as "[gd_scene]"'))
   * gap
   * (C(word) + expected("the name of a section"))
