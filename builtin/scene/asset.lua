@@ -2,25 +2,17 @@
 
 local assetFiles = require("@builtin::assetTypes.scene.shared.assetFiles")
 local dataFiles = require("@builtin::assetTypes.scene.shared.dataFiles")
+local loadedAssets = require("@builtin::assetTypes.scene.shared.loadedAssets")
 local misuse = require("@builtin::support.misuse")
 local mounts = require("@builtin::vfs.mounts")
 local prefabs = require("@native::prefabs")
+local references = require("@builtin::assetTypes.scene.shared.references")
 local storage = require("@builtin::vfs.storage")
 local tables = require("@builtin::support.tables")
 local values = require("@native::values")
 local worlds = require("@native::world")
 
 local asset = {}
-
----@class LoadedAsset
----@field value any What all users share.
----@field pristine Frozen? The value as the file has it; none for bytes.
----@field envelope table? The other keys of a data file.
----@field digest string? Of the file, as last loaded or saved.
----@field fromDisk boolean? It was loaded, so a level script that saves it has not made all of it.
-
----@type table<string, LoadedAsset>
-local loaded = {}
 
 ---Where each uid was last found, so that the project is not searched for a moved file every time.
 ---@type table<string, string>
@@ -48,62 +40,9 @@ local function pathOf(target, caller)
   return place.path or named
 end
 
----Makes `fresh` the file's state. A table that users hold takes on the new content.
----@param path string
----@param fresh LoadedAsset
-local function share(path, fresh)
-  local held = loaded[mounts.identity(path)] and loaded[mounts.identity(path)].value
-  if type(held) == "table" and type(fresh.value) == "table" and held ~= fresh.value then
-    for key in pairs(held) do
-      held[key] = nil
-    end
-    for key, inner in pairs(fresh.value) do
-      held[key] = inner
-    end
-    fresh.value = setmetatable(held, getmetatable(fresh.value))
-  end
-  loaded[mounts.identity(path)] = fresh
-end
-
----@param path string
----@param text Text
----@return LoadedAsset
-local function parse(path, text)
-  if not assetFiles.isJson(path) then
-    return { value = text:string() }
-  end
-  local value, cause, line, column = text:decode(true)
-  local envelope = dataFiles.isDataFile(value) and value or nil
-  if value == nil then
-    misuse.fail("%s:%d:%d: %s", path, line, column, cause)
-  elseif envelope and dataFiles.problem(envelope) then
-    misuse.fail("%s: %s", path, dataFiles.problem(envelope))
-  elseif envelope then
-    value, envelope.value = envelope.value, nil
-  end
-  return { value = value, pristine = values.freeze(value), envelope = envelope }
-end
-
----@param known LoadedAsset
----@return boolean
-local function hasUnsavedChanges(known)
-  return known.pristine ~= nil and select(2, pcall(values.equal, known.value, known.pristine)) ~= true
-end
-
 ---@param target string|AssetReference
 ---@return any
-function asset.load(target)
-  local path = pathOf(target, "asset.load")
-  local text <close>, cause = storage.open(path)
-  if not text then
-    return misuse.fail("%s %s", path, cause)
-  end
-  local known = loaded[mounts.identity(path)]
-  if not known or known.digest ~= text:digest() and not hasUnsavedChanges(known) then
-    share(path, tables.merged(parse(path, text), { digest = text:digest(), fromDisk = true }))
-  end
-  return loaded[mounts.identity(path)].value
-end
+function asset.load(target) return loadedAssets.load(pathOf(target, "asset.load")) end
 
 ---@param target string|AssetReference
 ---@return AssetReference
@@ -138,12 +77,17 @@ local function encode(path, value, known, generator)
     end
     return value, { value = value }
   end
-  local nowhere <close> = worlds.new()
-  local frozen = prefabs.convert(nowhere, value, path, known and known.pristine)
+  local frozen = prefabs.convert(nil, value, path, known and known.pristine)
+  local copy = references.map(
+    values.copy(frozen),
+    function(reference)
+      return reference["$entity"] and misuse.fail("%s was not saved: an asset cannot refer to an entity", path)
+    end
+  )
   local envelope = envelopeFor(path, known)
   local bytes = envelope and dataFiles.text(tables.merged(envelope, { value = frozen }), generator)
     or values.encode(frozen):gsub("\n?$", "\n", 1)
-  local shared = known and rawequal(value, known.value) and value or values.copy(frozen)
+  local shared = known and rawequal(value, known.value) and value or copy
   return bytes, { value = shared, pristine = frozen, envelope = envelope }
 end
 
@@ -154,7 +98,7 @@ end
 function asset.save(target, value, options)
   options = misuse.options(options, { overwrite = "boolean" }, "asset.save")
   local path = pathOf(target, "asset.save")
-  local known = loaded[mounts.identity(path)]
+  local known = loadedAssets.known(path)
   if value == nil then
     value = (known or misuse.fail("%s was not saved: it was never loaded, and no value was given", path)).value
   end
@@ -176,7 +120,7 @@ function asset.save(target, value, options)
     end,
     done = function(digest)
       fresh.digest, fresh.fromDisk = digest, known and known.fromDisk
-      share(path, fresh)
+      loadedAssets.share(path, fresh)
     end,
   })
   return asset.ref(path)

@@ -2,8 +2,8 @@
 
 local children = require("@native::children")
 local component = require("@builtin::scene.component")
-local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
 local layerStates = require("@builtin::scene.layerStates")
+local making = require("@builtin::scene.making")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
@@ -16,38 +16,6 @@ local flags, OWNED, SPAWNED, TEMPORARY = native.flags, native.OWNED, native.SPAW
 
 local entity = { exists = native.exists }
 
----@param e Entity
----@param options SpawnOptions
-local function addContent(e, options)
-  for _, part in ipairs({ "attributes", "components" }) do
-    local content = options[part] or {}
-    misuse.expect(content, "table", ("%s: %s"):format(e, part))
-    for key in pairs(content) do
-      if type(key) ~= "string" then
-        misuse.fail("%s: %s go by name, like { Name = value }", e, part)
-      end
-    end
-    local add = part == "components" and component.add or native.setAttribute
-    for _, key in ipairs(tables.sortedKeys(content)) do
-      add(e, key, content[key])
-    end
-  end
-end
-
----Runs the rest of making an entity. If that raises, the entity goes.
----@param e Entity
----@param finish function
----@param ... any
-local function finishOrDestroy(e, finish, ...)
-  local succeeded, cause = pcall(finish, ...)
-  if not succeeded then
-    if native.exists(e) then
-      native.destroy(e)
-    end
-    error(cause, 0)
-  end
-end
-
 ---@param name string?
 ---@param options SpawnOptions?
 ---@return Entity
@@ -57,7 +25,7 @@ function entity.spawn(name, options)
   end
   local e, hasContent = layerStates.active.world:spawn(name, options)
   if hasContent then
-    finishOrDestroy(e, hooks.attachingAfter, addContent, e, options)
+    making.finishOrDestroy(e, making.addContent, e, options, component.add)
   end
   return e
 end
@@ -116,9 +84,9 @@ end
 ---@return Entity
 function entity.duplicate(e)
   refuseIfSpawned(e, "duplicated")
-  local copy = flags(e) & OWNED ~= 0 and ownership.duplicate(e) or native.duplicate(e)
+  local copy = require("@builtin::assetTypes.scene.shared.prefabs.unpacking").duplicate(e)
   local definitions, world = require("@builtin::assetTypes.scene.shared.definitions"), native.worldOf(e)
-  finishOrDestroy(copy, definitions.attachAll, world, world:findAll({ root = copy }))
+  making.finishOrDestroy(copy, definitions.attachAll, world, world:findAll({ root = copy }))
   return copy
 end
 

@@ -5,6 +5,7 @@
 #include "core/hierarchy.h"
 #include "core/index.h"
 #include "core/mentions.h"
+#include "core/narrow.h"
 
 static int l_mentions(lua_State *L) {
   dio_world *world = dio_check_world(L, dio_bound(L), 1);
@@ -24,16 +25,22 @@ static int l_rename_resources(lua_State *L) {
   return 0;
 }
 
-/* convert(world, value, label, previous?) */
+/* The value of the frozen argument at `index`, borrowed; none for nil. */
+static dio_value opt_frozen(lua_State *L, int index) {
+  const dio_value *frozen = dio_test(L, dio_bound(L), index, DIO_LUA_FROZEN);
+  luaL_argcheck(L, frozen || lua_isnoneornil(L, index), index, "a frozen value expected");
+  return frozen ? *frozen : DIO_NONE;
+}
+
+/* convert(world?, value, label, previous?) */
 static int l_convert(lua_State *L) {
   dio_binding *binding = dio_bound(L);
-  dio_world *world = dio_check_world(L, binding, 1);
-  const dio_value *previous = dio_test(L, binding, 4, DIO_LUA_FROZEN);
+  const dio_world *world = lua_isnil(L, 1) ? NULL : dio_check_world(L, binding, 1);
+  dio_hint hint = {opt_frozen(L, 4), NULL};
   dio_path path = {NULL, dio_hold(L, binding, dio_check_key(L, binding, 3, "a name"))};
   dio_converter converter = {L, binding, world, DIO_MAX_VALUE_DEPTH, 0};
   dio_error error;
-  dio_value value =
-      dio_convert(&converter, 2, (dio_hint){previous ? *previous : DIO_NONE, NULL}, &path, &error);
+  dio_value value = dio_convert(&converter, 2, hint, &path, &error);
   if (!value)
     dio_raise(L, "%s", error.message);
   dio_push_frozen(L, binding, dio_hold(L, binding, value));
@@ -74,11 +81,46 @@ static int l_named(lua_State *L) {
   return 1;
 }
 
+/* narrowed(a, b?, override?) */
+static int l_narrowed(lua_State *L) {
+  dio_binding *binding = dio_bound(L);
+  dio_value sides[] = {opt_frozen(L, 1), opt_frozen(L, 2)}, override = opt_frozen(L, 3);
+  dio_value kept[] = {override,
+                      dio_object_get(override, dio_key_find(&binding->store, "removed", 7))};
+  for (size_t i = 0; i < 2; i++) {
+    dio_value side = sides[i] ? dio_narrow(sides[i], sides[1 - i], kept) : dio_object(NULL, 0);
+    dio_push_value(L, binding, dio_hold(L, binding, side), NULL);
+  }
+  return 2;
+}
+
+static bool have_one_id(dio_handle a, dio_slot in_a, dio_handle b, dio_slot in_b) {
+  return dio_equal(dio_field_of(a.world, in_a, DIO_ID), dio_field_of(b.world, in_b, DIO_ID));
+}
+
+static int l_differences(lua_State *L) {
+  dio_binding *binding = dio_bound(L);
+  dio_handle a = dio_check_entity(L, binding, 1), b = dio_check_entity(L, binding, 2);
+  dio_node left = *dio_node_at(a.world, a.slot), right = *dio_node_at(b.world, b.slot);
+  lua_newtable(L);
+  for (dio_field field = DIO_NAME; field < DIO_FIELD_COUNT; field++) {
+    if (!dio_equal(left.record.field[field], right.record.field[field])) {
+      lua_pushboolean(L, true);
+      lua_setfield(L, -2, dio_bytes(binding->store.key[field]));
+    }
+  }
+  lua_pushboolean(L, !have_one_id(a, left.parent, b, right.parent) ||
+                         !have_one_id(a, left.previous, b, right.previous));
+  return 2;
+}
+
 int dio_open_prefabs(lua_State *L) {
   static const luaL_Reg functions[] = {{"mentions", l_mentions},
                                        {"renameResources", l_rename_resources},
                                        {"convert", l_convert},
                                        {"named", l_named},
+                                       {"narrowed", l_narrowed},
+                                       {"differences", l_differences},
                                        {NULL, NULL}};
   lua_newtable(L);
   dio_register(L, functions);

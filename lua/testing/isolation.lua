@@ -1,6 +1,7 @@
 -- Keeps specs apart from one another, and from the project's real files.
 
 local layerStates = require("@builtin::scene.layerStates")
+local loadedAssets = require("@builtin::assetTypes.scene.shared.loadedAssets")
 local mounts = require("@builtin::vfs.mounts")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
@@ -12,6 +13,7 @@ local isolation = {}
 function isolation.restartHost()
   layerStates.reset()
   writing.forget()
+  loadedAssets.forget()
 end
 
 ---Restarts the host, and shows the files as they are on disk. Writes from now on stay in memory.

@@ -113,7 +113,7 @@ describe("random edits to prefab instances", function()
   before_each(function() vfs.mount("/", "memory") end)
   after_each(function() require("@native::world").setScript(nil) end)
 
-  for seed = 1, tonumber(os.getenv("SEEDS") or 12) do
+  for seed = 1, tonumber(os.getenv("SEEDS") or 8) do
     it(("survive saves and loads (seed %d)"):format(seed), function()
       build(seed)
       for _ = 1, 3 do

@@ -14,7 +14,7 @@ function prefabs.mentions(world) end
 function prefabs.renameResources(world, names) end
 
 ---A user's value, checked as an attribute's is. An error starts with the label and the field.
----@param world World The only one whose entities it may refer to.
+---@param world World? The only one whose entities it may refer to.
 ---@param value any
 ---@param label string
 ---@param previous Frozen? Tells whether `{}` is a list.
@@ -30,5 +30,20 @@ function prefabs.convert(world, value, label, previous) end
 ---@param skippedFlags integer
 ---@return Entity[]
 function prefabs.named(world, name, extraKey, root, skippedFlags) end
+
+---Plain copies of two records, each without what the other has alike, unless `override` names it.
+---@param a Frozen
+---@param b Frozen? Nil is an empty one.
+---@param override Frozen?
+---@return table a
+---@return table b
+function prefabs.narrowed(a, b, override) end
+
+---How two entities of any worlds differ, other than by their ids and flags.
+---@param a Entity
+---@param b Entity
+---@return table<EntityField, true> fields
+---@return boolean elsewhere Whether their parents, or their next elder siblings, have different ids.
+function prefabs.differences(a, b) end
 
 return prefabs

@@ -9,9 +9,11 @@ local native = require("@native::entity")
 local overrides = require("@builtin::assetTypes.scene.shared.prefabs.overrides")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
 local policy = require("@builtin::assetTypes.scene.shared.saver.policy")
+local prefabs = require("@native::prefabs")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
+local values = require("@native::values")
 
 local isObject = recordDiff.isObject
 
@@ -24,12 +26,14 @@ local CHILD_PARTS = { "name", "transform", "components", "attributes" }
 ---@class Cleaner
 ---@field builder Builder
 ---@field rule Rule For components in their saved form.
+---@field converting Definition[] Those whose live and saved forms differ.
 
 ---@param world World
 ---@return Cleaner
 function edits.cleaner(world)
   local rules = tables.merged(policy.forWorld(world), { dropReferences = false })
-  return { builder = builders.new(world, rules), rule = rules.components }
+  local converting = registries.passing(world, conversion.converts)
+  return { builder = builders.new(world, rules), rule = rules.components, converting = converting }
 end
 
 ---@param cleaner Cleaner
@@ -75,19 +79,22 @@ function edits.supplied(cleaner, e)
   return cleaned(cleaner, base)
 end
 
----The values of `live` at the fields that `recorded` names.
----@param recorded any
----@param live any
----@return any
-local function stillSet(recorded, live)
-  if not (isObject(recorded) and isObject(live)) then
-    return live
-  end
-  local kept = {}
+---Takes the values that `recorded` names out of `base`, so that a diff gives them even if they are alike.
+---@param base table
+---@param live table
+---@param recorded table
+local function uncover(base, live, recorded)
   for key, inner in pairs(recorded) do
-    kept[key] = stillSet(inner, live[key])
+    if not (isObject(base[key]) and isObject(live[key])) then
+      if live[key] ~= nil then
+        base[key] = nil
+      end
+    elseif isObject(inner) and next(inner) then
+      uncover(base[key], live[key], inner)
+    elseif recordDiff.equal(base[key], live[key]) then
+      base[key] = nil
+    end
   end
-  return (next(kept) or not next(recorded)) and kept or nil
 end
 
 ---The removals of `recorded` that `live` still lacks.
@@ -123,20 +130,40 @@ function edits.only(record, e)
   return picked
 end
 
----The override of one entity: what differs from the prefab, and what its record covered already.
+---What the entity is now and what its prefab supplied, as a file would hold them. What both have
+---alike may be left out, unless the recorded override names it.
 ---@param cleaner Cleaner
 ---@param e Entity
 ---@param recorded table?
+---@return table live
+---@return table base
+local function sides(cleaner, e, recorded)
+  for _, definition in ipairs(cleaner.converting) do
+    local name = definition.name
+    if native.has(e, "components", name) or native.has(e, "notes", "base", "components", name) then
+      return edits.authored(cleaner, e), edits.supplied(cleaner, e)
+    end
+  end
+  local record, supplied = native.record(e, true), native.getFrozen(e, "notes", "base")
+  local live, base = prefabs.narrowed(record, supplied, values.freeze(recorded))
+  return cleaned(cleaner, live), cleaned(cleaner, base)
+end
+
+---The override of one entity: what differs from the prefab, and what its record covered already.
+---@param cleaner Cleaner
+---@param e Entity
+---@param recorded table? Changed in place.
 ---@return table?
 local function overrideOf(cleaner, e, recorded)
-  local live = edits.only(edits.authored(cleaner, e), e)
-  local set, removed = recordDiff.diff(edits.only(edits.supplied(cleaner, e), e), live)
-  local override = tables.merged(recorded) -- keys of no known meaning are carried
-  override.removed = recordDiff.apply(stillRemoved(override.removed, live), removed)
+  local live, base = sides(cleaner, e, recorded)
+  live, base = edits.only(live, e), edits.only(base, e)
+  local override = recorded or {} -- keys of no known meaning are carried
+  uncover(base, live, override)
+  local set, removed = recordDiff.diff(base, live)
+  override.removed = recordDiff.apply(override.removed and stillRemoved(override.removed, live), removed)
   for _, part in ipairs(partsOf(e)) do
-    local kept = override[part] ~= nil and stillSet(override[part], live[part]) or nil
-    kept = recordDiff.apply(kept, set and set[part])
-    override[part] = (not isObject(kept) or next(kept)) and kept or nil
+    local value = set and set[part]
+    override[part] = (type(value) ~= "table" or next(value)) and value or nil
   end
   return tables.unlessEmpty(override)
 end

@@ -70,12 +70,13 @@ function Export:isOutside(id) return not id:find("^@") and not self:idFor(id) en
 
 ---@private
 ---@param value any
----@return any value With null for each reference that leads outside.
+---@return any value With null for each reference that the scene could follow and the prefab cannot.
 function Export:confined(value)
-  return references.map(
-    value,
-    function(reference) return reference["$entity"] and self:isOutside(reference["$entity"]) and values.null or nil end
-  )
+  return references.map(value, function(reference)
+    local id = reference["$entity"]
+    local leadsOut = id and self:isOutside(id) and (self.world:byId(id) or references.isKept(self.world, id))
+    return leadsOut and values.null or nil
+  end)
 end
 
 ---@private

@@ -9,6 +9,7 @@ local expansion = require("@builtin::assetTypes.scene.shared.prefabs.expansion")
 local files = require("@builtin::assetTypes.scene.shared.prefabs.files")
 local grafting = require("@builtin::assetTypes.scene.shared.prefabs.grafting")
 local layerStates = require("@builtin::scene.layerStates")
+local making = require("@builtin::scene.making")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
@@ -119,22 +120,10 @@ local function refuseCycle(e, ready)
   end
 end
 
----@param e Entity
----@param options InstanceOptions
-local function override(e, options)
-  for _, part in ipairs({ "attributes", "components" }) do
-    local content = options[part] or {}
-    misuse.expect(content, "table", ("%s: %s"):format(e, part))
-    for key in pairs(content) do
-      misuse.expect(key, "string", ("%s: each key of %s"):format(e, part))
-    end
-    for _, key in ipairs(tables.sortedKeys(content)) do
-      local write = part == "attributes" and native.setAttribute
-        or component.has(e, key) and component.set
-        or component.add
-      write(e, key, content[key])
-    end
-  end
+---@type ComponentWriter
+local function overrideComponent(e, type, value)
+  local write = component.has(e, type) and component.set or component.add
+  write(e, type, value)
 end
 
 ---@param e Entity
@@ -153,7 +142,7 @@ local function fill(e, ready, options)
     definitions.attach(scene.world, e)
   end
   if options then
-    override(e, options)
+    making.addContent(e, options, overrideComponent)
   end
   if ready.warnings then
     notices.warn(tables.appended(ready.warnings, table.unpack(warningsOf(scene))))
@@ -174,10 +163,6 @@ return function(name, options)
   local spawnOptions = tables.merged(ready.transform, options)
   spawnOptions.name = nil
   local e, hasContent = world:spawn(options and options.name or ready.name, spawnOptions)
-  local filled, cause = pcall(fill, e, ready, hasContent and options or nil)
-  if not filled then
-    native.destroy(e)
-    error(cause, 0)
-  end
+  making.finishOrDestroy(e, fill, e, ready, hasContent and options or nil)
   return e
 end

@@ -69,11 +69,6 @@ function ownership.noteRemoval(e)
   native.put(root, { removed = true }, "extra", "overrides", key)
 end
 
----Copies an entity with all below it. The copy is the scene's own, also where a prefab owns `e`.
----@param e Entity
----@return Entity
-function ownership.duplicate(e) return require("@builtin::assetTypes.scene.shared.prefabs.unpacking").duplicate(e) end
-
 ---@param e Entity
 ---@return boolean
 function ownership.isUnique(e) return native.get(e, "extra", "unique") == true end

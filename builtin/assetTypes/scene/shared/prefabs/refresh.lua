@@ -13,19 +13,18 @@ local expansion = require("@builtin::assetTypes.scene.shared.prefabs.expansion")
 local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
+local prefabs = require("@native::prefabs")
 local references = require("@builtin::assetTypes.scene.shared.references")
 local rehearse = require("@builtin::assetTypes.scene.shared.prefabs.rehearsal")
 local runtimeState = require("@builtin::assetTypes.scene.shared.prefabs.runtimeState")
 local sources = require("@builtin::assetTypes.scene.shared.prefabs.sources")
 local tables = require("@builtin::support.tables")
 local template = require("@builtin::assetTypes.scene.shared.prefabs.template")
-local values = require("@native::values")
 
 local refresh = {}
 
 local PROGRESS_STEP = 1024
 local SUPPLIED_NOTES = tables.merged(template.NOTES, { carried = true, foreign = true }) -- these go with components
-local CHILD_FIELDS = { "name", "parent", "position", "rotation", "scale", "extra" }
 
 ---Puts `e` where its model stands. The model's parent and elder siblings have been placed.
 ---@param e Entity
@@ -39,9 +38,7 @@ local function place(e, model)
   else
     occupant = native.firstChild(parent)
   end
-  if occupant ~= e then
-    native.move(e, parent, occupant)
-  end
+  native.move(e, parent, occupant)
 end
 
 ---@param e Entity
@@ -57,33 +54,29 @@ local function takeNotes(e, model)
   end
 end
 
----Makes the instance's entities equal to their models, with components in their saved form.
----@param root Entity
----@param modelRoot Entity
+---Makes an entity equal to its model, with components in their saved form.
+---@param e Entity
+---@param model Entity
+---@param isRoot boolean Its name, place and record's other keys are the scene's.
 ---@param keeper RuntimeKeeper
----@return Entity[] members
-local function follow(root, modelRoot, keeper)
-  local world, members = native.worldOf(root), {}
-  for index, model in ipairs(native.worldOf(modelRoot):findAll({ root = modelRoot })) do
-    local e = world:byId(model.id) or world:spawn(nil, { parent = root }, model.id)
-    if e ~= root then
-      place(e, model)
-      for _, field in ipairs(CHILD_FIELDS) do
-        native.put(e, native.getFrozen(model, field), field)
-      end
-      native.setFlags(e, native.OWNED, native.INSTANCE)
-    end
-    for _, bag in ipairs({ "components", "attributes" }) do
-      local fresh = native.getFrozen(model, bag)
-      if not values.equal(native.getFrozen(e, bag), fresh) then
-        keeper:remember(e, bag)
-        native.put(e, fresh, bag)
-      end
-    end
-    takeNotes(e, model)
-    members[index] = e
+local function follow(e, model, isRoot, keeper)
+  local fields, elsewhere = prefabs.differences(e, model)
+  if elsewhere and not isRoot then
+    place(e, model)
+    fields.parent = true -- a move ends any waiting
   end
-  return members
+  for field in pairs(fields) do
+    local isContent = field == "components" or field == "attributes"
+    if isContent then
+      keeper:remember(e, field --[[@as "components"|"attributes"]])
+    end
+    if isContent or field ~= "notes" and not isRoot then
+      native.put(e, native.getFrozen(model, field), field)
+    end
+  end
+  if fields.notes then
+    takeNotes(e, model)
+  end
 end
 
 ---Destroys the members that their prefabs no longer supply, and keeps all that the scene has of them.
@@ -115,9 +108,13 @@ end
 ---@param keeper RuntimeKeeper
 ---@param gone Entity[] Gets those that are to be retired.
 local function refreshOne(scene, root, rehearsal, keeper, gone)
-  local before = ownership.members(root)
-  local members = follow(root, rehearsal.scene.world:byId(root.id) --[[@as Entity]], keeper)
-  local stays = tables.setOf(members)
+  local world, modelWorld = scene.world, rehearsal.scene.world
+  local before, stays = ownership.members(root), {}
+  for _, model in ipairs(modelWorld:findAll({ root = modelWorld:byId(root.id) })) do
+    local e = world:byId(model.id) or world:spawn(nil, { parent = root }, model.id)
+    follow(e, model, e == root, keeper)
+    stays[e] = true
+  end
   for _, e in ipairs(before) do
     if not stays[e] then
       table.insert(gone, e)
@@ -128,8 +125,8 @@ local function refreshOne(scene, root, rehearsal, keeper, gone)
     definitions.bringToLife(scene, root)
   end
   keeper:restore()
-  for _, e in ipairs(members) do
-    native.setFlags(e, 0, native.EDITED)
+  for e in pairs(stays) do
+    native.setFlags(e, e == root and native.INSTANCE or native.OWNED, native.EDITED)
   end
 end
 

@@ -72,6 +72,14 @@ function sources.addFiles(digests, source, place)
   end
 end
 
+---@param prefab Document As it stands.
+function sources.checkRoots(prefab)
+  local roots = #native.children(prefab.world:root())
+  if not prefab:isBroken() and roots ~= 1 then
+    prefab:report("fatal", "prefab", { "entities" }, ("a prefab has one root entity, and this has %d"):format(roots))
+  end
+end
+
 ---@param context PrefabContext
 ---@param path string
 ---@return PrefabSource
@@ -79,10 +87,7 @@ local function read(context, path)
   local pending = context.pending[path]
   local prefab = pending and document.parse(files.text(pending), path) or document.inspect(path)
   local source = { document = prefab, count = prefab.world:count(), depth = 1, files = { [path] = prefab.digest } }
-  local roots = #native.children(prefab.world:root())
-  if not prefab:isBroken() and roots ~= 1 then
-    prefab:report("fatal", "prefab", { "entities" }, ("a prefab has one root entity, and this has %d"):format(roots))
-  end
+  sources.checkRoots(prefab)
   table.insert(context.chain, path)
   local seen = {}
   for _, e in ipairs(prefab:isBroken() and {} or prefab.world:findAll({ extra = "prefab" })) do
