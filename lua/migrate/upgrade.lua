@@ -3,6 +3,7 @@
 local document = require("@builtin::assetTypes.scene.shared.document")
 local migration = require("@builtin::assetTypes.scene.shared.prefabs.migration")
 local native = require("@native::entity")
+local progress = require("@builtin::assetTypes.scene.shared.definitions.progress")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
@@ -51,7 +52,7 @@ local function changesBetween(old, new)
   for _, role in ipairs({ "player", "camera" }) do
     addChanges(lines, role, native.get(old:root(), "extra", role), native.get(new:root(), "extra", role))
   end
-  for _, e in ipairs(new:findAll()) do
+  for _, e in progress.over("listing changes", new:findAll()) do
     local was = assert(old:at(native.slot(e)))
     if not values.equal(native.record(was, true), native.record(e, true)) then
       addChanges(lines, e, native.record(was), native.record(e))

@@ -7,6 +7,7 @@ local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
+local progress = require("@builtin::assetTypes.scene.shared.definitions.progress")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
 local text = require("@builtin::support.text")
@@ -108,7 +109,7 @@ function definitions.bringToLife(scene, root)
     reporter = reporter or require("@builtin::assetTypes.scene.shared.definitions.reporting")(scene)
     reporter:report(severity, kind, e, path, message)
   end
-  for _, finding in ipairs(savedBreaches(world, members)) do
+  for _, finding in progress.over("noting problems", savedBreaches(world, members)) do
     local e, path = assert(finding.entity), finding.path
     if registries.definitionFor(e, tostring(path[2])) then
       local severity = finding.kind == "invalid" and "error" or "warning"
@@ -118,10 +119,10 @@ function definitions.bringToLife(scene, root)
   local converting = componentsWith(world, members, conversion.converts)
   local validating = componentsWith(world, members, validates)
   local function runDefinitions()
-    for _, found in ipairs(converting) do
+    for _, found in progress.over("converting components", converting) do
       convert(report, found.entity, found.definition)
     end
-    for _, found in ipairs(validating) do
+    for _, found in progress.over("validating components", validating) do
       validate(report, found.entity, found.definition)
     end
   end

@@ -24,6 +24,7 @@ local suppliers = {}
 ---Reads each prefab file once.
 ---@class SupplierSearch
 ---@field package documents table<string, Document|false>
+---@field package chains table<Document, table<string, Supplier[]>>
 ---@field package assets AssetSearch
 local Search = {}
 Search.__index = Search
@@ -37,7 +38,7 @@ function Search:__close()
 end
 
 ---@return SupplierSearch
-function suppliers.search() return setmetatable({ documents = {}, assets = {} }, Search) end
+function suppliers.search() return setmetatable({ documents = {}, chains = {}, assets = {} }, Search) end
 
 ---@param value any
 ---@return table
@@ -69,12 +70,12 @@ function Search:open(reference)
   return prefab and not prefab:isBroken() and prefab or nil
 end
 
----@param reference any The instance's "prefab".
----@param key string The entity's key among the instance's overrides.
----@return Supplier[] chain Outermost first. It ends with the entity's own record, if that is found.
-function Search:chain(reference, key)
+---@package
+---@param prefab Document?
+---@param key string
+---@return Supplier[]
+function Search:follow(prefab, key)
   local chain, seen = {}, {}
-  local prefab = self:open(reference)
   while prefab and not seen[prefab] do
     seen[prefab] = true
     local id, rest = key:match("^([^/]*)/?(.*)$")
@@ -96,6 +97,20 @@ function Search:chain(reference, key)
     prefab = self:open(record.prefab)
   end
   return chain
+end
+
+---@param reference any The instance's "prefab".
+---@param key string The entity's key among the instance's overrides.
+---@return Supplier[] chain Outermost first, and ending with the entity's own record if that is found.
+---Do not write to it.
+function Search:chain(reference, key)
+  local prefab = self:open(reference)
+  if not prefab then
+    return {}
+  end
+  local known = self.chains[prefab] or {}
+  self.chains[prefab], known[key] = known, known[key] or self:follow(prefab, key)
+  return known[key]
 end
 
 return suppliers

@@ -6,6 +6,7 @@
 local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
+local progress = require("@builtin::assetTypes.scene.shared.definitions.progress")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
@@ -135,7 +136,7 @@ local function upgradeRecords(scene, definition, from)
       native.put(owner, saved, ...)
     end
   end
-  for _, e in ipairs(scene.world:findAll({ component = name })) do
+  for _, e in progress.over("migrating " .. name, scene.world:findAll({ component = name })) do
     if not native.has(e, "extra", "prefab") then
       local function report(message) scene:reportOn("fatal", "hook", e, { "components", name }, message) end
       upgrade(e, report, "components", name)

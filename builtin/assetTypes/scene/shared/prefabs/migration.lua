@@ -6,6 +6,7 @@ local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local overrides = require("@builtin::assetTypes.scene.shared.prefabs.overrides")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
+local progress = require("@builtin::assetTypes.scene.shared.definitions.progress")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local suppliers = require("@builtin::assetTypes.scene.shared.definitions.suppliers")
 local tables = require("@builtin::support.tables")
@@ -203,7 +204,7 @@ function migration.upgradeDocument(scene)
     end
     return record
   end
-  for _, e in ipairs(world:findAll({ extra = "prefab" })) do
+  for _, e in progress.over("migrating overrides", world:findAll({ extra = "prefab" })) do
     if native.has(e, "extra", "overrides") or native.has(e, "components") then
       local record = upgrade(native.record(e), { "entities", native.slot(e) }, e)
       native.put(e, record.overrides, "extra", "overrides")
