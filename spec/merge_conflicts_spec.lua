@@ -47,6 +47,7 @@ describe("a merge conflict", function()
     it("leaves the rest merged, warns on a load, and outlasts a save", function()
       loader.load("merged")
       assert.same({ power = 2, reach = 8 }, component.get(e("lamp"), "Glow"))
+      assert.matches("unsettled merge conflict.*House/Lamp", project.warnings[1])
       e("gate").name = "Portal"
       local kept = project.saved("merged").conflicts[1]
       assert.same({ 1, 2, 3 }, { kept.base, kept.ours, kept.theirs })

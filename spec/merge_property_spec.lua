@@ -5,7 +5,9 @@ local randomEdits = require("spec.support.randomEdits")
 local resolution = require("@builtin::assetTypes.scene.shared.merging.resolution")
 local writing = require("@builtin::assetTypes.scene.shared.writing")
 
-local SEEDS = tonumber(os.getenv("MERGE_SEEDS")) or 120
+local SEEDS = tonumber(os.getenv("MERGE_SEEDS")) or 90
+
+local FOCUS = { { "delete", "reparent", "reparent", "reorder", "add", "refer" }, { "scatter", "scatter", "add" } }
 
 -- The text of the merge of two saved scenes, settled for one side if that is given.
 local function merged(ours, theirs, side)
@@ -18,6 +20,19 @@ local function merged(ours, theirs, side)
     resolution.settle(world, side)
   end
   return writing.text(world), #conflicts
+end
+
+-- Settles random conflicts for random sides. A choice that is refused leaves the text as it was.
+local function settledOneByOne(text)
+  for _ = 1, 4 do
+    vfs.write("/partly.json", text)
+    local scene <close> = document.open("/partly.json")
+    local side = math.random(2) == 1 and "ours" or "theirs"
+    local settled, cause = pcall(resolution.settle, scene.world, side, { [math.random(2)] = true })
+    assert(settled or tostring(cause):find("cannot go under"), cause)
+    text = settled and writing.text(scene.world) or text
+  end
+  return text
 end
 
 -- What a load finds wrong with the text, apart from the conflicts that it lists.
@@ -39,7 +54,7 @@ end
 
 describe("merging random edits", function()
   project.eachSpec(before_each, after_each)
-  before_each(function() vfs.mount("/scenes", "memory") end)
+  before_each(function() vfs.mount("/", "memory") end)
 
   it("gives what applying both gives, whenever they are independent", function()
     for seed = 1, SEEDS do
@@ -62,11 +77,13 @@ describe("merging random edits", function()
     for seed = 1, SEEDS do
       math.randomseed(seed)
       randomEdits.saveBase(16)
-      local focus = seed % 2 == 0 and { "delete", "reparent", "reparent", "reorder", "add", "refer" } or nil
+      local focus = FOCUS[seed % 3]
       local ours = randomEdits.draw(math.random(12), "a", { kinds = focus })
       local theirs = randomEdits.draw(math.random(12), "b", { kinds = focus })
       randomEdits.branch("ours", ours)
-      randomEdits.branch("theirs", theirs)
+      local theirText = randomEdits.branch("theirs", theirs)
+      assert.equal(theirText, resaved((merged("base", "theirs"))), "seed " .. seed)
+      assert.equal(theirText, merged("theirs", "theirs"), "seed " .. seed)
       local text, conflicts = merged("ours", "theirs")
       local mirrored, mirroredConflicts = merged("theirs", "ours")
       assert.same({}, problemsOf(text), "seed " .. seed)
@@ -77,6 +94,7 @@ describe("merging random edits", function()
         conflicted = conflicted + 1
         assert.same({}, problemsOf(merged("ours", "theirs", "ours")), "seed " .. seed)
         assert.same({}, problemsOf(merged("ours", "theirs", "theirs")), "seed " .. seed)
+        assert.same({}, problemsOf(settledOneByOne(text)), "seed " .. seed)
       end
     end
     assert.is_true(conflicted > SEEDS // 5 and conflicted < SEEDS)

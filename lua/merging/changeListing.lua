@@ -1,6 +1,7 @@
 -- The differences between two scenes, as text for people.
 
 local fields = require("@builtin::assetTypes.scene.shared.merging.fields")
+local notices = require("@builtin::support.notices")
 local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local text = require("@builtin::support.text")
 local wording = require("@builtin::assetTypes.scene.shared.merging.wording")
@@ -64,7 +65,8 @@ return function(changes, before, after, coloured)
     line = text.printable(line)
     lines[#lines + 1] = coloured and colour and ("\27[%dm%s\27[0m"):format(colour, line) or line
   end
-  for _, change in ipairs(changes) do
+  for index, change in ipairs(changes) do
+    notices.tell("progress", "listing", index / #changes)
     local sign, id = SIGNS[change.kind] or "~", change.id or records.SCENE
     if id ~= latest then
       add(("%s %s"):format(sign, wording.titled(change.name, change.id)), COLOURS[sign])

@@ -166,6 +166,15 @@ end
 
 local WEIGHTED = { "move", "move", "tune", "tune", "add", "add", "add", table.unpack(tables.sortedKeys(KINDS)) }
 
+-- Anywhere among any siblings. What that means depends on all other edits, so it claims nothing,
+-- is drawn only by name, and does nothing where they have made it impossible.
+function KINDS.scatter(id, _, other)
+  local toTop, index = random(2) == 1, random(4)
+  return function()
+    pcall(function() byId(id):setParent(not toTop and byId(other) or nil, { index = index }) end)
+  end
+end
+
 local function clash(a, b)
   for key, how in pairs(a) do
     if b[key] and (how == "write" or b[key] == "write") then

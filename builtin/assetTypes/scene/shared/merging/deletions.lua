@@ -46,7 +46,8 @@ local function replacedBy(merge, side)
   local known = {}
   return function(id)
     if known[id] == nil then
-      local own = side.edited[id] and id ~= records.SCENE and records.get(side.world, id)
+      local mayBe = side.edited[id] and (instances.isInstance(side.world, id) or instances.isInstance(merge.base, id))
+      local own = mayBe and records.get(side.world, id)
       local base = own and records.get(merge.base, id)
       local other = own and base and not instances.samePrefab(own, base) and records.get(side.other.world, id)
       known[id] = own and other and not instances.samePrefab(own, other) or false
@@ -95,7 +96,7 @@ function HeldBack:undo()
     if record and old then
       deleter.amended[id] = self:withReferences(record, old)
       local removed = self.lost:childrenRemovedFrom(id) -- the overrides below a child went with it
-      for key in pairs(next(removed) and tables.merged(removed, old.overrides) or {}) do
+      for key in pairs(next(removed) and tables.merged(removed, records.overrides(old)) or {}) do
         if self:spares(id .. "/" .. key) then
           deleter:amend(id, { "overrides", key }, cleared(records.at(old, { "overrides", key })))
         end
@@ -144,7 +145,7 @@ local function holdBack(merge, deleter, disputedPrefabs)
   end
   uses.scan(merge, deleter.other, watcher)
   for id in pairs(deleter.other.edited) do
-    if deleter.edited[id] and isReplaced(id) then
+    if isReplaced(id) then
       local old, kept = assert(records.get(merge.base, id)), assert(records.get(deleter.other.world, id))
       disputedPrefabs[id] = not recordDiff.equal(instances.contentOf(old), instances.contentOf(kept))
         or disputedPrefabs[id]

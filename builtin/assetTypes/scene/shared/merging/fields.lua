@@ -6,6 +6,7 @@
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local tables = require("@builtin::support.tables")
+local values = require("@native::values")
 
 local equal, isObject = recordDiff.equal, recordDiff.isObject
 
@@ -18,7 +19,11 @@ fields.UNKNOWN = { ["$unknown"] = true }
 
 ---@param value any
 ---@return boolean
-local function isOpen(value) return isObject(value) and value ~= fields.UNKNOWN and not equal(value, REMOVED) end
+local function isRemoval(value) return type(value) == "table" and value["$removed"] and equal(value, REMOVED) end
+
+---@param value any
+---@return boolean
+local function isOpen(value) return isObject(value) and value ~= fields.UNKNOWN and not isRemoval(value) end
 
 ---@param set any
 ---@param removed any
@@ -41,7 +46,7 @@ end
 ---@return any set
 ---@return any removed
 local function unfoldTree(folded)
-  if equal(folded, REMOVED) then
+  if isRemoval(folded) then
     return nil, true
   elseif not isObject(folded) or not next(folded) then
     return folded, nil
@@ -72,7 +77,9 @@ end
 function fields.fold(record)
   return mapOverrides(record, function(override)
     if isObject(override.removed) then
-      local folded, rest = foldTree(records.with(override, { "removed" }, nil), override.removed)
+      local set = tables.merged(override)
+      set.removed = nil
+      local folded, rest = foldTree(set, override.removed)
       return tables.merged(folded, { removed = rest })
     end
   end)
@@ -130,20 +137,26 @@ function fields.changes(id, before, after)
   return changes
 end
 
----Sets one field of a folded record, and drops the groups that this leaves empty.
+---Sets one field of a folded record in place, and drops the groups that this leaves empty.
 ---@param id string
----@param record table?
+---@param record table
 ---@param path string[]
----@param value any
----@return table
+---@param value any It is copied.
 function fields.set(id, record, path, value)
-  local isGroup, outer = fields.groupsOf(id), { table.unpack(path, 1, #path - 1) }
-  record = records.with(record, path, value)
-  while isGroup(outer) and equal(records.at(record, outer), {}) do
-    record = records.with(record, outer, nil)
-    table.remove(outer)
+  local isGroup = fields.groupsOf(id)
+  local function set(owner, step)
+    local key = path[step]
+    if step == #path then
+      owner[key] = value == fields.UNKNOWN and value or values.copy(value)
+    elseif value ~= nil or isOpen(owner[key]) then
+      owner[key] = isOpen(owner[key]) and owner[key] or {}
+      set(owner[key], step + 1)
+      if not next(owner[key]) and isGroup({ table.unpack(path, 1, step) }) then
+        owner[key] = nil
+      end
+    end
   end
-  return record
+  set(record, 1)
 end
 
 ---Merges folded records. `decide` gives the value of each field that the sides changed differently.
@@ -155,7 +168,7 @@ end
 ---@return table?
 function fields.merge(base, ours, theirs, isGroup, decide)
   local function merge(path, old, mine, yours)
-    if equal(mine, yours) or equal(old, yours) then
+    if equal(old, yours) then
       return mine
     elseif equal(old, mine) then
       return yours
@@ -167,7 +180,11 @@ function fields.merge(base, ours, theirs, isGroup, decide)
     local merged, olds = {}, isOpen(old) and old or {}
     mine, yours = mine or {}, yours or {}
     for key in pairs(tables.merged(mine, yours)) do
-      merged[key] = merge(tables.appended(path, key), old == fields.UNKNOWN and old or olds[key], mine[key], yours[key])
+      merged[key] = mine[key]
+      if not equal(mine[key], yours[key]) then
+        local inner = old == fields.UNKNOWN and old or olds[key]
+        merged[key] = merge(tables.appended(path, key), inner, mine[key], yours[key])
+      end
     end
     return (next(merged) or not group) and merged or nil
   end

@@ -34,6 +34,7 @@ local merging = {}
 ---@field spared fun(target: string): boolean Whether a deletion of it is held back.
 ---@field isGone fun(target: string): boolean Whether a deletion of it stands.
 ---@field found Conflict[]
+---@field peeked table<World, table<string, table>>
 local Merge = {}
 Merge.__index = Merge
 
@@ -43,6 +44,16 @@ Merge.__index = Merge
 function Merge:conflict(kind, id, details)
   details.kind, details.entity = kind, id ~= records.SCENE and id or nil
   table.insert(self.found, details)
+end
+
+---A record that is asked for again and again. It must not be changed.
+---@param world World The base's or a side's.
+---@param id string
+---@return table?
+function Merge:peek(world, id)
+  local seen = self.peeked[world] or {}
+  self.peeked[world], seen[id] = seen, seen[id] or records.get(world, id)
+  return seen[id]
 end
 
 ---@param step string
@@ -64,7 +75,7 @@ local function baseOf(merge, id)
     return merge.world:byId(id) and fields.UNKNOWN, "added"
   end
   for _, path in ipairs(merge.doubts.fields[id] or {}) do
-    record = records.with(record, path, fields.UNKNOWN)
+    fields.set(id, record, path, fields.UNKNOWN)
   end
   return record, "field"
 end
@@ -143,8 +154,8 @@ function merging.merge(base, ours, theirs, options)
   local nothing <close> = worlds.new()
   local doubted, unsettled = doubts.gather(base, ours, theirs)
   base = doubted.everything and nothing or base
-  local merge =
-    setmetatable({ base = base, world = ours:snapshot(), doubts = doubted, samples = samples, found = {} }, Merge)
+  local merge = { base = base, world = ours:snapshot(), doubts = doubted, samples = samples, found = {}, peeked = {} }
+  setmetatable(merge, Merge)
   merge.ours, merge.theirs = sides.new(base, ours, theirs)
   for id in pairs(doubted.positions) do
     if ours:byId(id) and theirs:byId(id) then

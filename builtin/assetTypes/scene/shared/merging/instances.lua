@@ -16,6 +16,17 @@ local instances = {}
 ---The keys of a record whose meaning depends on which prefab it names.
 instances.CONTENT = { "prefab", "overrides", "components", "attributes" }
 
+---@param world World
+---@param id string
+---@return boolean
+function instances.isInstance(world, id)
+  local e = world:byId(id)
+  if e then
+    return native.has(e, "extra", "prefab")
+  end
+  return id:find("^@") ~= nil and records.at(records.get(world, id), { "prefab" }) ~= nil
+end
+
 ---Whether two records name the same prefab, wherever its file has moved, or both none.
 ---@param a table
 ---@param b table

@@ -46,7 +46,7 @@ end
 ---@return boolean
 local function lacks(merge, world, target)
   local owner, key = records.split(target)
-  local record = key and records.get(world, owner)
+  local record = key and merge:peek(world, owner)
   while key and record and not losses.removesChild(record, key) do
     key = merge.samples:parentKey(record.prefab, key)
   end
@@ -67,13 +67,11 @@ end
 ---@return table<string, true> keys
 function Losses:childrenRemovedFrom(owner)
   if not self.removedKeys[owner] then
-    local keys, own = {}, self.deleter.edited[owner] and records.get(self.deleter.world, owner) or {}
-    if type(own.overrides) == "table" then
-      local base, other = records.get(self.merge.base, owner), records.get(self.deleter.other.world, owner)
-      for key in pairs(base and other and own.overrides or {}) do
-        local kept = not losses.removesChild(base, key) and not losses.removesChild(other, key)
-        keys[key] = kept and losses.removesChild(own, key) or nil
-      end
+    local keys, own = {}, self.deleter.edited[owner] and records.get(self.deleter.world, owner) or nil
+    for key in pairs(records.overrides(own)) do
+      local base, other = self.merge:peek(self.merge.base, owner), self.merge:peek(self.deleter.other.world, owner)
+      local kept = base and other and not losses.removesChild(base, key) and not losses.removesChild(other, key)
+      keys[key] = kept and losses.removesChild(own, key) or nil
     end
     self.removedKeys[owner] = keys
   end
@@ -86,7 +84,7 @@ end
 ---@return string?
 function Losses:lostChild(owner, key)
   local removed, top = self:childrenRemovedFrom(owner), nil
-  local prefab = next(removed) and assert(records.get(self.merge.base, owner)).prefab
+  local prefab = next(removed) and assert(self.merge:peek(self.merge.base, owner)).prefab
   while key and next(removed) do
     top = removed[key] and owner .. "/" .. key or top
     key = self.merge.samples:parentKey(prefab, key)

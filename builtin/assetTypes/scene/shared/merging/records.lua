@@ -152,23 +152,10 @@ function records.at(value, path)
   return value
 end
 
----A value with `new` at the path, or nothing there for nil. The argument is not changed.
----@param value any
----@param path string[]
----@param new any
----@param step integer?
----@return any
-function records.with(value, path, new, step)
-  step = step or 1
-  if step > #path then
-    return new
-  elseif new == nil and not isObject(value) then
-    return value
-  end
-  local copy = isObject(value) and tables.merged(value) or {}
-  copy[path[step]] = records.with(copy[path[step]], path, new, step + 1)
-  return copy
-end
+---Empty where a record holds none, or something that is no object.
+---@param record table?
+---@return table<string, any>
+function records.overrides(record) return record and isObject(record.overrides) and record.overrides or {} end
 
 ---A resource as a target, apart from all entity ids.
 ---@param name string

@@ -1,7 +1,7 @@
 -- Carries out deletions that a merge held back, and leaves nothing that leads to what is gone.
 
 local conflicts = require("@builtin::assetTypes.scene.shared.merging.conflicts")
-local fields = require("@builtin::assetTypes.scene.shared.merging.fields")
+local drafts = require("@builtin::assetTypes.scene.shared.merging.drafts")
 local instances = require("@builtin::assetTypes.scene.shared.merging.instances")
 local losses = require("@builtin::assetTypes.scene.shared.merging.losses")
 local native = require("@native::entity")
@@ -89,28 +89,35 @@ local function rescue(world, deletions, isGone, told)
 end
 
 ---@param world World
----@param conflict Conflict
+---@param deletions Conflict[]
 ---@param isGone fun(target: string): boolean
-local function delete(world, conflict, isGone)
-  for _, id in ipairs(conflict.removes or {}) do
-    if world:byId(id) then
-      native.destroy(assert(world:byId(id)))
-    end
-  end
-  local owner, key = records.split(conflict.entity or records.SCENE)
-  local record = records.get(world, owner)
-  if record and key then
-    for other in pairs(record.overrides or {}) do
-      if isGone(owner .. "/" .. other) and not losses.removesChild(record, other) then
-        record.overrides[other] = nil
+local function delete(world, deletions, isGone)
+  for _, conflict in ipairs(deletions) do
+    for _, id in ipairs(conflict.removes or {}) do
+      if world:byId(id) then
+        native.destroy(assert(world:byId(id)))
+      elseif id:find("^@") then
+        records.put(world, id, nil)
       end
     end
-    records.put(world, owner, records.with(record, { "overrides", key }, { removed = true }))
-  elseif owner == records.SCENE then
-    records.put(world, owner, fields.set(owner, record, assert(conflict.path), nil))
-  elseif owner:find("^@") then
-    records.put(world, owner, nil)
   end
+  local edits = drafts.of(world)
+  for _, conflict in ipairs(deletions) do
+    local owner, key = records.split(conflict.entity or records.SCENE)
+    if key then
+      edits:set(owner, { "overrides", key }, { removed = true })
+    elseif owner == records.SCENE then
+      edits:set(owner, assert(conflict.path), nil)
+    end
+  end
+  for owner, record in pairs(edits.byId) do
+    for key in pairs(owner ~= records.SCENE and records.overrides(record) or {}) do
+      if isGone(owner .. "/" .. key) and not losses.removesChild(record, key) then
+        record.overrides[key] = nil
+      end
+    end
+  end
+  edits:commit()
 end
 
 ---@param list any[]
@@ -179,9 +186,7 @@ function removal.carryOut(world, deletions, told)
   local samples <close> = instances.samples()
   local isGone = goneBy(world, deletions, samples)
   rescue(world, deletions, isGone, told)
-  for _, conflict in ipairs(deletions) do
-    delete(world, conflict, isGone)
-  end
+  delete(world, deletions, isGone)
   clearTraces(world, isGone, told)
   pruneConflicts(world, isGone)
 end

@@ -1,7 +1,7 @@
 -- Settles the conflicts that an unexpanded world lists, in favour of one side.
 
 local conflicts = require("@builtin::assetTypes.scene.shared.merging.conflicts")
-local fields = require("@builtin::assetTypes.scene.shared.merging.fields")
+local drafts = require("@builtin::assetTypes.scene.shared.merging.drafts")
 local instances = require("@builtin::assetTypes.scene.shared.merging.instances")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
@@ -13,21 +13,9 @@ local worlds = require("@native::world")
 
 local resolution = {}
 
----A record that has been deleted since is left deleted.
----@param world World
----@param id string?
----@param path string[]
----@param value any
-local function setField(world, id, path, value)
-  id = id or records.SCENE
-  local record = fields.fold(records.get(world, id))
-  if record then
-    records.put(world, id, fields.unfold(fields.set(id, record, path, value)))
-  end
-end
-
 ---@class Settling
 ---@field world World
+---@field drafts Drafts
 ---@field side "ours"|"theirs"
 ---@field moves Place[] Made together, since one alone may close a cycle.
 ---@field deletions Conflict[] Made last, and together.
@@ -37,28 +25,28 @@ end
 ---@type table<string, fun(self: Settling, conflict: Conflict, chosen: any)>
 local SETTLE = {}
 
-function SETTLE.field(self, conflict, chosen) setField(self.world, conflict.entity, assert(conflict.path), chosen) end
+function SETTLE.field(self, conflict, chosen) self.drafts:set(conflict.entity, assert(conflict.path), chosen) end
 
 function SETTLE.prefab(self, conflict, chosen)
   if chosen.prefab and conflict.base.prefab and not (conflict.ours.prefab and conflict.theirs.prefab) then
     table.insert(self.told, ("%s is an instance again; its unpacked children are still there"):format(conflict.name))
   end
   for _, key in ipairs(instances.CONTENT) do
-    setField(self.world, conflict.entity, { key }, chosen[key])
+    self.drafts:set(conflict.entity, { key }, chosen[key])
   end
 end
 
 function SETTLE.version(self, conflict, chosen)
-  setField(self.world, nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
+  self.drafts:set(nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
   for _, held in ipairs(chosen.values) do
-    setField(self.world, held.entity, held.path, held.value)
+    self.drafts:set(held.entity, held.path, held.value)
   end
 end
 
 function SETTLE.unique(self, conflict, chosen)
-  setField(self.world, conflict.ours, { "unique" }, nil)
-  setField(self.world, conflict.theirs, { "unique" }, nil)
-  setField(self.world, chosen, { "unique" }, true)
+  self.drafts:set(conflict.ours, { "unique" }, nil)
+  self.drafts:set(conflict.theirs, { "unique" }, nil)
+  self.drafts:set(chosen, { "unique" }, true)
 end
 
 function SETTLE.parent(self, _, chosen)
@@ -121,7 +109,7 @@ end
 ---@return string[] consequences What else had to change.
 function resolution.settle(world, side, numbers)
   local listed, remaining = conflicts.of(world), {}
-  local self = { world = world, side = side, moves = {}, deletions = {}, told = {} }
+  local self = { world = world, drafts = drafts.of(world), side = side, moves = {}, deletions = {}, told = {} }
   for number, conflict in ipairs(listed) do
     if numbers and not numbers[number] then
       table.insert(remaining, conflict)
@@ -139,6 +127,7 @@ function resolution.settle(world, side, numbers)
       end
     end
   end
+  self.drafts:commit()
   if self.wired then
     wiring.write(world, self.wired)
   end

@@ -68,7 +68,10 @@ function Side:record(id) return self.amended[id] or fields.fold(records.get(self
 ---@param id string
 ---@param path string[]
 ---@param value any
-function Side:amend(id, path, value) self.amended[id] = fields.set(id, self:record(id), path, value) end
+function Side:amend(id, path, value)
+  self.amended[id] = assert(self:record(id))
+  fields.set(id, self.amended[id], path, value)
+end
 
 ---@return string[] ids Of the records that it added or changed, sorted.
 function Side:editedIds()

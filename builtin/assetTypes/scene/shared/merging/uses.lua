@@ -69,7 +69,8 @@ local function inRecord(merge, side, id, watcher)
   end
   local refers = false
   records.eachReference(record, function(target) refers = refers or watcher.wants(target) end)
-  if not (refers or watcher.wants(id) or side.other.edited[id]) then
+  local holdsOthers = id == records.SCENE or record.overrides ~= nil -- resources, or a prefab's children
+  if not (refers or watcher.wants(id) or holdsOthers and side.other.edited[id]) then
     return
   end
   local old = records.get(merge.base, id)

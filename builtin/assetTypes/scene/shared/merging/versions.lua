@@ -15,10 +15,6 @@ local versions = {}
 ---@param b table?
 ---@return string[][]
 local function pathsOf(name, a, b)
-  local function overridesOf(record)
-    local overrides = record and record.overrides
-    return recordDiff.isObject(overrides) and overrides or nil
-  end
   local paths = {}
   local function try(path)
     if records.at(a, path) ~= nil or records.at(b, path) ~= nil then
@@ -26,7 +22,7 @@ local function pathsOf(name, a, b)
     end
   end
   try({ "components", name })
-  for _, key in ipairs(tables.sortedKeys(tables.merged(overridesOf(a), overridesOf(b)))) do
+  for _, key in ipairs(tables.sortedKeys(tables.merged(records.overrides(a), records.overrides(b)))) do
     try({ "overrides", key, "components", name })
   end
   return paths
@@ -79,8 +75,9 @@ local function contributes(merge, side, name, ids)
   for _, id in ipairs(ids) do
     local record = (side.edited[id] or side.other.revived[id]) and fields.fold(records.get(side.world, id)) or nil
     local old = record and not side.other.revived[id] and not merge.doubts.fields[id] and records.get(merge.base, id)
+    old = fields.fold(old or nil)
     for _, path in ipairs(pathsOf(name, record)) do
-      if not recordDiff.equal(records.at(record, path), records.at(fields.fold(old or nil), path)) then
+      if not recordDiff.equal(records.at(record, path), records.at(old, path)) then
         return true
       end
     end
@@ -99,12 +96,12 @@ local function dispute(merge, name, ids)
   local base, ours, theirs = summary(merge.base), summary(merge.ours.world), summary(merge.theirs.world)
   for _, id in ipairs(ids) do
     local mine, yours = merge.ours:record(id), merge.theirs:record(id)
+    local old = fields.fold(records.get(merge.base, id))
     for _, path in ipairs(pathsOf(name, mine, yours)) do
       local own = records.cleared(records.at(mine, path), merge.isGone)
       local other = records.cleared(records.at(yours, path), merge.isGone)
       if not recordDiff.equal(own, other) then
-        local old = records.at(fields.fold(records.get(merge.base, id)), path)
-        table.insert(base.values, { entity = id, path = path, value = old })
+        table.insert(base.values, { entity = id, path = path, value = records.at(old, path) })
         table.insert(ours.values, { entity = id, path = path, value = own })
         table.insert(theirs.values, { entity = id, path = path, value = other })
         for _, side in pairs({ mine and merge.ours, yours and merge.theirs }) do
