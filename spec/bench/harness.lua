@@ -35,7 +35,7 @@ local function median(samples)
 end
 
 local function newBench(suite, folder)
-  local bench = { folder = folder, runs = (words("RUNS") or { 5 })[1] }
+  local bench = { folder = folder, median = median, runs = (words("RUNS") or { 5 })[1] }
   local setup = ('cd %s && export PATH=%s:"$PATH" LUA_PATH=%s && '):format(
     quote(folder),
     quote(project.executable:match("^(.*)/")),

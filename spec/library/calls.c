@@ -1,4 +1,5 @@
-/* Uses libdiorama as a game would. The argument names a case; its output is for the spec to judge. */
+/* Uses libdiorama as a game would. The argument names a case; its output is for the spec to judge.
+ */
 #include <diorama.h>
 #include <locale.h>
 #include <stdio.h>
@@ -55,8 +56,9 @@ static void walk(void) {
 }
 
 static void reads(void) {
-  static const char *const fields[] = {"on",    "big",  "delay", "label",          "tint",   "opens",
-                                       "steps", "gone", "empty", "steps[2].delay", "absent", "a.b"};
+  static const char *const fields[] = {"on",     "big",   "delay", "label", "tint",
+                                       "opens",  "steps", "gone",  "empty", "steps[2].delay",
+                                       "absent", "a.b"};
   dio_data data;
   must(dio_load(host, "main"));
   dio_entity lever = dio_by_id(host, "lever");
@@ -98,7 +100,8 @@ static void errors(void) {
   dio_entity lever = dio_by_id(host, "lever");
   refused(dio_set(host, lever, "Light", "range", dio_data_string("far")));
   refused(dio_set(host, lever, "Door", NULL, dio_data_json("{,}")));
-  refused(dio_run(host, "error({})", NULL) == DIO_ERROR ? dio_run(host, "os.exit(3)", NULL) : DIO_OK);
+  refused(dio_run(host, "error({})", NULL) == DIO_ERROR ? dio_run(host, "os.exit(3)", NULL)
+                                                        : DIO_OK);
   must(dio_destroy(host, lever));
   refused(dio_world_matrix(host, lever, matrix));
   refused(dio_destroy(host, (dio_entity){0}));
@@ -181,8 +184,8 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {{"walk", walk},           {"reads", reads},      {"writes", writes},
-               {"errors", errors},       {"plays", plays},      {"functions", functions},
+  } cases[] = {{"walk", walk},           {"reads", reads},     {"writes", writes},
+               {"errors", errors},       {"plays", plays},     {"functions", functions},
                {"two_hosts", two_hosts}, {"locale", in_locale}};
   must(dio_open(&(dio_options){.on_message = hear, .context = "heard"}, &host));
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
