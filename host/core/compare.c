@@ -16,6 +16,7 @@ typedef struct {
   dio_world *before;
   const dio_world *after;
   uint8_t *old_marks, *new_marks; /* by slot, a bit for each dio_difference */
+  uint8_t *suspects;              /* by slot of `after` */
   dio_slot drift;                 /* how far the latest match was from its own slot */
   struct {
     stayer *items;
@@ -24,7 +25,8 @@ typedef struct {
 } comparison;
 
 static bool is_shared(const comparison *c, dio_slot slot) {
-  return slot < c->before->slots && dio_node_at(c->before, slot) == dio_node_at(c->after, slot);
+  return slot < c->before->slots && slot < c->after->slots &&
+         dio_node_at(c->before, slot) == dio_node_at(c->after, slot);
 }
 
 /* Versions of one file hold long stretches of the same records, so a guess spares most searches. */
@@ -109,14 +111,28 @@ static bool list_marked(const dio_world *world, const uint8_t *marks, dio_stack 
   return true;
 }
 
+/* Only these can have children that differ: each node on an unshared page, and its parent. */
+static uint8_t *find_suspects(const comparison *c) {
+  uint8_t *suspects = calloc(c->after->slots, 1);
+  for (dio_slot slot = DIO_ROOT; suspects && slot < c->after->slots; slot++) {
+    if (is_shared(c, slot))
+      slot |= DIO_PAGE_NODES - 1;
+    else
+      suspects[slot] = suspects[dio_node_at(c->after, slot)->parent] = true;
+  }
+  return suspects;
+}
+
 static bool list_differences(comparison *c, dio_stack *ids) {
-  c->old_marks = malloc(c->before->slots);
+  c->old_marks = calloc(c->before->slots, 1);
   c->new_marks = calloc(c->after->slots, 1);
-  if (!c->old_marks || !c->new_marks)
+  c->suspects = find_suspects(c);
+  if (!c->old_marks || !c->new_marks || !c->suspects)
     return false;
-  memset(c->old_marks, 1U << DIO_REMOVED, c->before->slots);
+  for (dio_slot slot = DIO_ROOT; slot < c->before->slots; slot++)
+    c->old_marks[slot] = is_shared(c, slot) ? 0 : 1U << DIO_REMOVED; /* until it is matched */
   for (dio_slot slot = DIO_ROOT; slot < c->after->slots; slot++)
-    if (!mark_children(c, slot))
+    if (c->suspects[slot] && !mark_children(c, slot))
       return false;
   return list_marked(c->after, c->new_marks, ids) &&
          (c->before->count + ids[DIO_ADDED].count == c->after->count ||
@@ -134,6 +150,7 @@ dio_value dio_world_compare(dio_world *before, const dio_world *after) {
   dio_value result = done ? dio_stack_pop_list(&lists, 0) : DIO_NONE;
   dio_stack_free(&lists);
   free(c.stayers.items);
+  free(c.suspects);
   free(c.old_marks);
   free(c.new_marks);
   return result;

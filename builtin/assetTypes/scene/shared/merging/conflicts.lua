@@ -19,6 +19,7 @@ local conflicts = {}
 ---@field entity string? None for the scene's own settings.
 ---@field name string
 ---@field path string[]? Within the record.
+---@field version integer? Of the component that the field is in, if above 1.
 ---@field base any
 ---@field ours any
 ---@field theirs any
@@ -72,6 +73,15 @@ function conflicts.isSound(entry)
   end
   return isPath(entry.path) and FIELD_TOPICS[entry.kind] ~= nil
     or (entry.path == nil or isPath(entry.path)) and TOPICS[entry.kind] ~= nil
+end
+
+---The type of the component that a conflict's field is in.
+---@param conflict Conflict
+---@return string?
+function conflicts.componentOf(conflict)
+  local path = conflict.entity and conflict.path or {}
+  local start = path[1] == "overrides" and 3 or 1
+  return path[start] == "components" and path[start + 1] or nil
 end
 
 ---`Gate/Lever (lever): Switch.delay`

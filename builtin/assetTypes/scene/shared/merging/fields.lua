@@ -108,7 +108,7 @@ local GROUPS = {
 function fields.groupsOf(id, isAddition)
   local groups = id == records.SCENE and GROUPS.scene or GROUPS.entity
   return function(path)
-    if #path > 1 and path[1] == "overrides" and groups.overrides then
+    if #path > 1 and path[1] == "overrides" and id ~= records.SCENE then
       return #path < 4 or not (isAddition and isAddition(path))
     end
     return #path == 1 and groups[path[1]] == true

@@ -7,6 +7,7 @@ local doubts = require("@builtin::assetTypes.scene.shared.merging.doubts")
 local fields = require("@builtin::assetTypes.scene.shared.merging.fields")
 local hierarchy = require("@builtin::assetTypes.scene.shared.merging.hierarchy")
 local instances = require("@builtin::assetTypes.scene.shared.merging.instances")
+local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
 local parents = require("@builtin::assetTypes.scene.shared.merging.parents")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
@@ -132,6 +133,8 @@ end
 local function namedAndSorted(merge)
   local byKey, sorted = {}, {}
   for _, conflict in ipairs(merge.found) do
+    local component = conflicts.componentOf(conflict)
+    conflict.version = component and native.get(merge.world:root(), "extra", "componentVersions", component)
     conflict.name = conflict.name or wording.name(merge.world, conflict.entity or records.SCENE)
     byKey[table.concat({ conflicts.title(conflict), conflict.entity or "", table.unpack(conflict.path or {}) }, "\0")] =
       conflict

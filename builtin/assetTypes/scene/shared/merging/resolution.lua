@@ -13,6 +13,16 @@ local worlds = require("@native::world")
 
 local resolution = {}
 
+---A migration does not reach the values in a conflict.
+---@param world World
+---@param name string? A component's type.
+---@param version integer What the file had when the conflict arose.
+local function refuseIfMigrated(world, name, version)
+  if name and (native.get(world:root(), "extra", "componentVersions", name) or 1) ~= version then
+    error(("the file has left version %s of %s since; settle it by hand"):format(version, name), 0)
+  end
+end
+
 ---@class Settling
 ---@field world World
 ---@field drafts Drafts
@@ -22,61 +32,68 @@ local resolution = {}
 ---@field told string[]
 ---@field wired table<string, any[]>? All connections, once some are settled.
 
----@type table<string, fun(self: Settling, conflict: Conflict, chosen: any)>
+---By kind. Each gets the settling, the conflict and the chosen side's value.
 local SETTLE = {}
 
-function SETTLE.field(self, conflict, chosen) self.drafts:set(conflict.entity, assert(conflict.path), chosen) end
+function SETTLE.field(settling, conflict, chosen)
+  refuseIfMigrated(settling.world, conflicts.componentOf(conflict), conflict.version or 1)
+  settling.drafts:set(conflict.entity, assert(conflict.path), chosen)
+end
 
-function SETTLE.prefab(self, conflict, chosen)
+function SETTLE.prefab(settling, conflict, chosen)
   if chosen.prefab and conflict.base.prefab and not (conflict.ours.prefab and conflict.theirs.prefab) then
-    table.insert(self.told, ("%s is an instance again; its unpacked children are still there"):format(conflict.name))
+    table.insert(
+      settling.told,
+      ("%s is an instance again; its unpacked children are still there"):format(conflict.name)
+    )
   end
   for _, key in ipairs(instances.CONTENT) do
-    self.drafts:set(conflict.entity, { key }, chosen[key])
+    settling.drafts:set(conflict.entity, { key }, chosen[key])
   end
 end
 
-function SETTLE.version(self, conflict, chosen)
-  self.drafts:set(nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
+function SETTLE.version(settling, conflict, chosen)
+  refuseIfMigrated(settling.world, conflict.path[2], conflict.ours.version)
+  settling.drafts:set(nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
   for _, held in ipairs(chosen.values) do
-    self.drafts:set(held.entity, held.path, held.value)
+    settling.drafts:set(held.entity, held.path, held.value)
   end
 end
 
-function SETTLE.unique(self, conflict, chosen)
-  self.drafts:set(conflict.ours, { "unique" }, nil)
-  self.drafts:set(conflict.theirs, { "unique" }, nil)
-  self.drafts:set(chosen, { "unique" }, true)
+function SETTLE.unique(settling, conflict, chosen)
+  settling.drafts:set(conflict.ours, { "unique" }, nil)
+  settling.drafts:set(conflict.theirs, { "unique" }, nil)
+  settling.drafts:set(chosen, { "unique" }, true)
 end
 
-function SETTLE.parent(self, _, chosen)
+function SETTLE.parent(settling, _, chosen)
   for _, place in ipairs(chosen) do
-    local parent = records.parent(self.world, place.entity)
-    if parent and (self.side == "theirs" or parent ~= (place.parent or records.SCENE)) then
-      table.insert(self.moves, place)
+    local parent = records.parent(settling.world, place.entity)
+    if parent and (settling.side == "theirs" or parent ~= (place.parent or records.SCENE)) then
+      table.insert(settling.moves, place)
     end
   end
 end
 
-function SETTLE.deleted(self, conflict, chosen)
+function SETTLE.deleted(settling, conflict, chosen)
   if chosen == "deleted" then
-    table.insert(self.deletions, conflict)
+    table.insert(settling.deletions, conflict)
   end
 end
 
-function SETTLE.connections(self, conflict, chosen)
-  self.wired = self.wired or wiring.read(self.world)
-  self.wired[conflict.entity or records.SCENE] = chosen
+function SETTLE.connections(settling, conflict, chosen)
+  settling.wired = settling.wired or wiring.read(settling.world)
+  settling.wired[conflict.entity or records.SCENE] = chosen
 end
 
-function SETTLE.root(self, _, chosen)
+function SETTLE.root(settling, _, chosen)
   local other <close> = worlds.new()
   assert(#other:adopt(chosen) == 0, "it holds no sound scene")
-  self.world:restore(other)
+  settling.world:restore(other)
 end
 
-function SETTLE.unmerged(self)
-  if self.side == "theirs" then
+function SETTLE.unmerged(settling)
+  if settling.side == "theirs" then
     error("their version is not in this file; take it with git checkout --theirs, and mend it", 0)
   end
 end

@@ -32,14 +32,14 @@ end
 ---@param shared table<string, true>
 ---@return table<string|false, string[]>
 local function runsOf(list, shared)
-  local runs = {}
-  local anchor = false ---@type string|false
+  local run = {}
+  local runs = { [false] = run } ---@type table<string|false, string[]>
   for _, key in ipairs(list) do
     if shared[key] then
-      anchor = key
+      run = {}
+      runs[key] = run
     else
-      runs[anchor] = runs[anchor] or {}
-      table.insert(runs[anchor], key)
+      table.insert(run, key)
     end
   end
   return runs
@@ -53,10 +53,10 @@ end
 function sequences.weave(lead, other)
   local shared = sequences.within(lead, tables.setOf(other))
   local isShared = tables.setOf(shared)
-  local leadRuns, otherRuns, woven, none = runsOf(lead, isShared), runsOf(other, isShared), {}, {}
+  local leadRuns, otherRuns, woven = runsOf(lead, isShared), runsOf(other, isShared), {}
   for index = 0, #shared do
     local anchor = shared[index] or false
-    local first, second = leadRuns[anchor] or none, otherRuns[anchor] or none
+    local first, second = leadRuns[anchor], otherRuns[anchor]
     if first[1] and second[1] and second[1] < first[1] then
       first, second = second, first
     end

@@ -74,8 +74,8 @@ local function contributes(merge, side, name, ids)
   end
   for _, id in ipairs(ids) do
     local record = (side.edited[id] or side.other.revived[id]) and fields.fold(records.get(side.world, id)) or nil
-    local old = record and not side.other.revived[id] and not merge.doubts.fields[id] and records.get(merge.base, id)
-    old = fields.fold(old or nil)
+    local hasBase = record and not side.other.revived[id] and not merge.doubts.fields[id]
+    local old = hasBase and fields.fold(records.get(merge.base, id))
     for _, path in ipairs(pathsOf(name, record)) do
       if not recordDiff.equal(records.at(record, path), records.at(old, path)) then
         return true
