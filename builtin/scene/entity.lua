@@ -84,7 +84,7 @@ end
 ---@return Entity
 function entity.duplicate(e)
   refuseIfSpawned(e, "duplicated")
-  local copy = require("@builtin::assetTypes.scene.shared.prefabs.unpacking").duplicate(e)
+  local copy = require("@builtin::assetTypes.scene.shared.prefabs.duplication")(e)
   local definitions, world = require("@builtin::assetTypes.scene.shared.definitions"), native.worldOf(e)
   making.finishOrDestroy(copy, definitions.attachAll, world, world:findAll({ root = copy }))
   return copy

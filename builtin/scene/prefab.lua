@@ -5,7 +5,6 @@ local edits = require("@builtin::assetTypes.scene.shared.prefabs.edits")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
-local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
 local paths = require("@builtin::assetTypes.scene.shared.paths")
 local refresh = require("@builtin::assetTypes.scene.shared.prefabs.refresh")
 local selections = require("@builtin::assetTypes.scene.shared.prefabs.selections")
@@ -93,13 +92,23 @@ function prefab.apply(target, field, options)
   return apply(authoredSelection(target, field --[[@as string?]], "prefab.apply"), overwrite)
 end
 
----@param root Entity
-function prefab.unpack(root)
-  local selection = authoredSelection(root, nil, "prefab.unpack")
-  if not selection.whole then
-    ownership.refuseIfOwned(selection.entity or selection.root, "unpacked on its own")
+---@param instances Entity|Entity[]
+function prefab.unpack(instances)
+  local roots, seen = {}, {}
+  for _, e in ipairs(type(instances) == "table" and instances or { instances or false }) do
+    local selection = authoredSelection(e, nil, "prefab.unpack")
+    local root = selection.root
+    if not selection.whole then
+      misuse.fail("prefab.unpack: %s is only a part; prefab.unpack the instance, %s", e, root)
+    end
+    if roots[1] and native.worldOf(root) ~= native.worldOf(roots[1]) then
+      misuse.fail("prefab.unpack: %s and %s are in different layers", roots[1], root)
+    end
+    roots[#roots + 1], seen[root] = not seen[root] and root or nil, true
   end
-  unpacking.unpack(selection.root)
+  if roots[1] then
+    unpacking.unpack(native.worldOf(roots[1]), roots)
+  end
 end
 
 return misuse.strict("prefab", prefab)

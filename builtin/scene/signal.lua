@@ -4,9 +4,9 @@ local connections = require("@builtin::assetTypes.scene.shared.connections")
 local entity = require("@builtin::scene.entity")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
+local noteLists = require("@native::note_lists")
 local notices = require("@builtin::support.notices")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
-local tables = require("@builtin::support.tables")
 
 local signal = {}
 
@@ -45,20 +45,6 @@ local function described(from, name, to, method, caller)
   return "connections", { signal = name, to = { ["$entity"] = to.id }, method = method }
 end
 
----@param list table[]
----@param wanted table
----@return integer?
-local function positionIn(list, wanted)
-  for position, connection in ipairs(list) do
-    local sameTarget = connection.token == wanted.token
-      and (not wanted.to or connection.to["$entity"] == wanted.to["$entity"])
-    if sameTarget and connection.signal == wanted.signal and connection.method == wanted.method then
-      return position
-    end
-  end
-  return nil
-end
-
 ---@param from Entity
 ---@param name string
 ---@param to Entity|function
@@ -66,9 +52,7 @@ end
 ---@return boolean made False if it was there already.
 function signal.connect(from, name, to, method)
   local note, connection = described(from, name, to, method, "signal.connect")
-  if
-    positionIn(connections.of(from, note), connection) or positionIn(connections.of(from, "inherited"), connection)
-  then
+  if noteLists.position(from, note, connection) or noteLists.position(from, "inherited", connection) then
     return false
   end
   connections.append(from, note, { connection })
@@ -82,12 +66,10 @@ end
 ---@return boolean existed
 function signal.disconnect(from, name, to, method)
   local note, connection = described(from, name, to, method, "signal.disconnect")
-  local list = connections.of(from, note)
-  local position = positionIn(list, connection)
+  local position = noteLists.position(from, note, connection)
   if position then
-    table.remove(list, position)
-    native.put(from, tables.unlessEmpty(list), "notes", note)
-  elseif positionIn(connections.of(from, "inherited"), connection) then
+    noteLists.splice(from, note, position)
+  elseif noteLists.position(from, "inherited", connection) then
     local form = '%s: this connection of "%s" belongs to a prefab; edit the prefab, or prefab.unpack the instance, %s'
     misuse.fail(form, from, name, (ownership.instanceOf(from)))
   end

@@ -99,8 +99,16 @@ end
 ---Every file below a folder, sorted, but for hidden ones and node_modules. One that can be reached
 ---in several ways is listed once, without a link on the way if it can be.
 ---@param top string
+---@param skipClosed boolean? Passes over a folder that cannot be listed, in place of raising.
 ---@return string[]
-function storage.walk(top)
+function storage.walk(top, skipClosed)
+  local function namesIn(folder)
+    local listed, names = pcall(storage.list, folder)
+    if not listed and not skipClosed then
+      error(names, 0)
+    end
+    return listed and names
+  end
   local found, seen, links = {}, {}, { top }
   ---@param path string
   ---@param real string?
@@ -111,7 +119,7 @@ function storage.walk(top)
     end
     seen[real or path] = true
     found[#found + 1] = kind == "file" and path or nil
-    for _, name in ipairs(kind == "folder" and storage.list(path) or {}) do
+    for _, name in ipairs(kind == "folder" and namesIn(path) or {}) do
       if not name:find("^%.") and name ~= "node_modules" then
         local child, inside = mounts.asFolder(path) .. name, real and mounts.asFolder(real) .. name
         local mode = inside and lfs.symlinkattributes(inside, "mode")

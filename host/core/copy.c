@@ -12,6 +12,7 @@ struct renaming {
   dio_value (*rename)(const renaming *self, dio_value id);
   dio_value (*rename_resource)(const renaming *self, dio_value name);
   dio_value listed;             /* an object from old to new */
+  bool initials[256]; /* the first bytes of its keys, which spare most look-ups */
   dio_value resources;          /* those of the scene; for a graft, those of the prefab */
   dio_value old_root, new_root; /* for a graft */
   dio_world *world;             /* for a duplicate, with */
@@ -53,6 +54,8 @@ static dio_value rename_by_prefix(const renaming *self, dio_value id,
 }
 
 static dio_value listed_id(const renaming *self, const char *id, size_t length) {
+  if (!self->initials[(unsigned char)id[0]])
+    return DIO_NONE;
   dio_value renamed = member_named(self->store, self->listed, id, length);
   return dio_is_string(renamed) ? renamed : DIO_NONE;
 }
@@ -166,18 +169,25 @@ static bool rename_fields(const renaming *self, dio_world *world, dio_slot slot,
   return true;
 }
 
-static renaming by_listed_ids(dio_store *store, dio_value ids) {
-  return (renaming){.store = store,
-                    .rename = rename_listed,
-                    .rename_resource = resource_following_id,
-                    .listed = ids};
+static renaming by_list(dio_store *store, dio_value listed) {
+  renaming self = {.store = store, .rename = rename_listed, .rename_resource = resource_following_id, .listed = listed};
+  for (size_t i = 0; dio_is_object(listed) && i < dio_count(listed); i++)
+    self.initials[(unsigned char)dio_bytes(dio_members(listed)[i].key)[0]] = true;
+  return self;
 }
 
 dio_value dio_rename_references(dio_store *store, dio_value value, dio_value ids) {
-  renaming self = by_listed_ids(store, ids);
+  renaming self = by_list(store, ids);
   dio_value result = DIO_NONE;
   rename_content(&self, DIO_NONE, 0, value, &result);
   return result;
+}
+
+/* Takes `id`. Another entity may have it until its own turn comes, which no index can hold. */
+static bool give_id(dio_world *world, dio_slot slot, dio_value id) {
+  if (world->ids && dio_world_by_id(world, id))
+    dio_index_drop(world);
+  return dio_world_put(world, slot, DIO_ID, NULL, 0, id);
 }
 
 static bool rename_world(const renaming *self, dio_world *world) {
@@ -186,7 +196,7 @@ static bool rename_world(const renaming *self, dio_world *world) {
     dio_value renamed = id ? self->rename(self, id) : DIO_NONE;
     if (renamed == id)
       dio_release(renamed);
-    else if (!renamed || !dio_world_put(world, slot, DIO_ID, NULL, 0, renamed))
+    else if (!renamed || !give_id(world, slot, renamed))
       return false;
     if (!rename_fields(self, world, slot, dio_node_at(world, slot)->record))
       return false;
@@ -195,19 +205,17 @@ static bool rename_world(const renaming *self, dio_world *world) {
 }
 
 bool dio_world_rename(dio_world *world, dio_value ids) {
-  renaming self = by_listed_ids(world->store, ids);
+  renaming self = by_list(world->store, ids);
   self.resources = dio_retain(resources_in(world, DIO_ROOT, DIO_EXTRA));
-  dio_index_drop(world); /* on the way, two entities may have one id */
   bool done = rename_world(&self, world);
   dio_release(self.resources);
   return done;
 }
 
 bool dio_world_rename_resources(dio_world *world, dio_value names) {
-  renaming self = {.store = world->store,
-                   .rename = unchanged,
-                   .rename_resource = resource_listed,
-                   .listed = names};
+  renaming self = by_list(world->store, names);
+  self.rename = unchanged;
+  self.rename_resource = resource_listed;
   return rename_world(&self, world);
 }
 

@@ -58,6 +58,7 @@ function prefab.revert(target, field) end
 function prefab.apply(target, field, options) end
 
 ---Makes an instance's entities, connections and resources the scene's own. Handles stay valid, and
----instances that were nested in the prefab stay instances.
----@param root Entity
-function prefab.unpack(root) end
+---instances that were nested in the prefab stay instances. Each call reads the whole layer, so
+---give many instances as one list.
+---@param instances Entity|Entity[]
+function prefab.unpack(instances) end

@@ -99,7 +99,7 @@ end
 
 -- Operations that change how a level is stored, and nothing that it holds.
 local RESHAPINGS = {
-  unpack = function(instance) prefab.unpack(instance) end,
+  unpack = function(instance) prefab.unpack({ instance, pick(instances()) }) end,
   pin = function(instance) prefab.pin(pick({ instance, instance.id .. "/." })) end,
   ["create a variant"] = function(instance) prefab.create(instance, "made" .. random(1 << 30)) end,
   create = function()

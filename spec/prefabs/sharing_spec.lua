@@ -215,7 +215,7 @@ describe("a signal", function()
   it("says that a Script's method runs only in play", function()
     signal.connect(lever, "pulled", gate, "open")
     signal.emit(lever, "pulled")
-    assert.matches('"open" runs only in play', project.warnings[1])
+    assert.matches('"Gate".*only in play', project.warnings[1])
   end)
 
   it("leaves out, with a warning, a connection whose target is not saved", function()

@@ -37,7 +37,7 @@ end
 function assetFiles.index(search)
   if not search.byUid then
     local byUid = {}
-    for _, path in ipairs(storage.walk("/")) do
+    for _, path in ipairs(storage.walk("/", true)) do
       local uid = assetFiles.uidOf(path)
       if uid then
         byUid[uid] = byUid[uid] or {}

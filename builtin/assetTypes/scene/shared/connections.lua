@@ -3,6 +3,7 @@
 -- own are under "connections" there, and those that a prefab supplies under "inherited".
 
 local native = require("@native::entity")
+local noteLists = require("@native::note_lists")
 local references = require("@builtin::assetTypes.scene.shared.references")
 local tables = require("@builtin::support.tables")
 local values = require("@native::values")
@@ -29,12 +30,7 @@ function connections.of(e, note) return native.get(e, "notes", note) or {} end
 ---@param e Entity
 ---@param note "connections"|"inherited"
 ---@param more Connection[]
-function connections.append(e, note, more)
-  if more[1] then
-    local all = connections.of(e, note)
-    native.put(e, table.move(more, 1, #more, #all + 1, all), "notes", note)
-  end
-end
+function connections.append(e, note, more) noteLists.splice(e, note, nil, more) end
 
 ---@param connection any
 ---@return boolean

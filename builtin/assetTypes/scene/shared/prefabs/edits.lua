@@ -91,8 +91,8 @@ local function uncover(base, live, recorded)
       end
     elseif isObject(inner) and next(inner) then
       uncover(base[key], live[key], inner)
-    elseif recordDiff.equal(base[key], live[key]) then
-      base[key] = nil
+    elseif isObject(inner) and recordDiff.equal(base[key], live[key]) then
+      base[key], live[key] = nil, {} -- it says only that the object is there
     end
   end
 end
@@ -158,9 +158,10 @@ local function overrideOf(cleaner, e, recorded)
   local live, base = sides(cleaner, e, recorded)
   live, base = edits.only(live, e), edits.only(base, e)
   local override = recorded or {} -- keys of no known meaning are carried
+  local removedBefore = override.removed and stillRemoved(override.removed, live)
   uncover(base, live, override)
   local set, removed = recordDiff.diff(base, live)
-  override.removed = recordDiff.apply(override.removed and stillRemoved(override.removed, live), removed)
+  override.removed = recordDiff.apply(removedBefore, removed)
   for _, part in ipairs(partsOf(e)) do
     local value = set and set[part]
     override[part] = (type(value) ~= "table" or next(value)) and value or nil

@@ -39,6 +39,9 @@ local function templateOf(source, scene)
   source.expanded = true
   expansion.contextOf(prefab, expansion.contextOf(scene))
   registries.assign(prefab.world, registries.of(scene.world))
+  if native.has(prefab.world:root(), "extra", "conflicts") then
+    require("@builtin::assetTypes.scene.shared.merging.conflicts").report(prefab)
+  end
   expansion.migrate(prefab)
   expansion.expand(prefab, prefab.world:findAll({ extra = "prefab" }))
   if not prefab:isBroken() then

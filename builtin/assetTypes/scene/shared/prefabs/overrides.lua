@@ -131,19 +131,31 @@ end
 
 ---The overrides of an instance that lies within another, with those of the outer one laid on top.
 ---@param inner table<string, table>?
----@param outer table<string, table>
----@param rootKey string The key, in `outer`, of the inner instance's root.
----@param prefix string What the keys of its other entities start with there.
+---@param onRoot table? The outer override of its root.
+---@param within table<string, table>? The outer overrides of its other entities, by their keys in it.
 ---@return table<string, table>?
-function overrides.layered(inner, outer, rootKey, prefix)
+function overrides.layered(inner, onRoot, within)
   local layered = tables.merged(inner)
-  layered[ROOT_KEY] = overrides.compose(layered[ROOT_KEY], overrides.contentOf(outer[rootKey]))
-  for key, override in pairs(outer) do
-    if key:sub(1, #prefix) == prefix then
-      layered[key:sub(#prefix + 1)] = overrides.compose(layered[key:sub(#prefix + 1)], override)
-    end
+  layered[ROOT_KEY] = overrides.compose(layered[ROOT_KEY], overrides.contentOf(onRoot))
+  for key, override in pairs(within or NOTHING) do
+    layered[key] = overrides.compose(layered[key], override)
   end
   return tables.unlessEmpty(layered)
+end
+
+---Sorts overrides by the nested instances that they reach into: "a/b/c" is in "a" and in "a/b".
+---@param all table<string, table>
+---@return table<string, table<string, table>>
+function overrides.byNesting(all)
+  local groups = {}
+  for key, override in pairs(all) do
+    for slash in key:gmatch("()/") do
+      local nested = key:sub(1, slash - 1)
+      groups[nested] = groups[nested] or {}
+      groups[nested][key:sub(slash + 1)] = override
+    end
+  end
+  return groups
 end
 
 ---The overrides that stand in the entity's record. Edits since are not among them.
@@ -154,13 +166,15 @@ function overrides.recorded(root)
   return isObject(all) and all or {}
 end
 
----The overrides that a nested instance would need to stand on its own.
----@param nested Entity Its root.
+---Gives the overrides that a nested instance, by its root, would need to stand on its own.
 ---@param outer table<string, table> The overrides of the instance that owns it.
----@return table<string, table>?
-function overrides.effective(nested, outer)
-  local _, key = ownership.instanceOf(nested)
-  return overrides.layered(overrides.recorded(nested), outer, key, key .. "/")
+---@return fun(nested: Entity): table<string, table>?
+function overrides.effectiveUnder(outer)
+  local groups = overrides.byNesting(outer)
+  return function(nested)
+    local _, key = ownership.instanceOf(nested)
+    return overrides.layered(overrides.recorded(nested), outer[key], groups[key])
+  end
 end
 
 ---Moves the components and attributes of an instance's own record into its root's override.

@@ -78,6 +78,16 @@ function sources.checkRoots(prefab)
   if not prefab:isBroken() and roots ~= 1 then
     prefab:report("fatal", "prefab", { "entities" }, ("a prefab has one root entity, and this has %d"):format(roots))
   end
+  local dot = prefab.world:byId(".")
+  if dot and dot.parent then
+    prefab:reportOn(
+      "fatal",
+      "prefab",
+      dot,
+      { "id" },
+      'in a prefab, "." stands for the root and cannot be a child\'s id'
+    )
+  end
 end
 
 ---@param context PrefabContext

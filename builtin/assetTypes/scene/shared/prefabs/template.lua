@@ -50,9 +50,10 @@ local function annotateInstance(instance, file)
       noteOverridden(target, file, override)
     end
   end
+  local effective = overrides.effectiveUnder(all)
   for _, nested in ipairs(next(all) and world:findAll({ root = instance, extra = "prefab" }) or {}) do
     if nested ~= instance and ownership.instanceOf(nested) == instance then
-      native.put(nested, overrides.effective(nested, all), "extra", "overrides")
+      native.put(nested, effective(nested), "extra", "overrides")
     end
   end
 end

@@ -43,7 +43,7 @@ end
 ---@param world World
 ---@param entities Entity[]
 ---@param label string
-local function release(world, entities, label)
+function unpacking.release(world, entities, label)
   local inherited, instances = {}, {}
   for _, e in ipairs(entities) do
     inherited[e] = native.get(e, "notes", "inherited")
@@ -69,13 +69,18 @@ local function release(world, entities, label)
   end
 end
 
----Gives the scene the prefab's own resources, and points the references at them.
----@param root Entity
----@param names string[]
-local function adoptResources(root, names)
-  local world, own, renamed = native.worldOf(root), {}, {}
-  for _, name in ipairs(names) do
-    own[root.id .. "/" .. name] = name
+---Gives the scene the prefabs' own resources, and points the references at them.
+---@param world World
+---@param roots Entity[]
+local function adoptResources(world, roots)
+  local own, renamed = {}, {}
+  for _, root in ipairs(roots) do
+    for _, name in ipairs(native.get(root, "notes", "prefab", "resources") or {}) do
+      own[root.id .. "/" .. name] = name
+    end
+  end
+  if not next(own) then
+    return
   end
   local scene = native.get(world:root(), "extra", "resources") or {}
   local bring
@@ -95,18 +100,18 @@ end
 ---Gives the root and each nested instance the record that it is to have, and mints the new ids.
 ---@param root Entity
 ---@param members Entity[]
----@param about PrefabNote
+---@param ids table<string, string> Gets the new ones.
 ---@param warn fun(message: string)
----@return table<string, string> ids
-local function prepareRecords(root, members, about, warn)
-  local world, all, variant = native.worldOf(root), edits.current(root), about.variantOf
-  local ids, goesOn = {}, { [ownership.ROOT_KEY] = true }
+local function prepareRecords(root, members, ids, warn)
+  local world, all = native.worldOf(root), overrides.recorded(root)
+  local variant = native.get(root, "notes", "prefab", "variantOf")
+  local goesOn, effective = { [ownership.ROOT_KEY] = true }, overrides.effectiveUnder(all)
   for _, e in ipairs(members) do
     local _, key = ownership.instanceOf(e)
     if e ~= root and not key:find("/", 1, true) then
       ids[e.id], goesOn[key] = world:mintId(e.parent, e.name), true
       if sources.referenceOf(e) ~= nil then
-        native.put(e, overrides.effective(e, all), "extra", "overrides")
+        native.put(e, effective(e), "extra", "overrides")
         goesOn[key .. "/"] = true
       end
     end
@@ -115,26 +120,20 @@ local function prepareRecords(root, members, about, warn)
   native.put(root, nil, "extra", "overrides")
   if variant then
     ids[root.id .. "/" .. variant.id], goesOn[variant.id .. "/"] = root.id, true
-    native.put(
-      root,
-      overrides.layered(variant.overrides, all, ownership.ROOT_KEY, variant.id .. "/"),
-      "extra",
-      "overrides"
-    )
+    local layered = overrides.layered(variant.overrides, all[ownership.ROOT_KEY], overrides.byNesting(all)[variant.id])
+    native.put(root, layered, "extra", "overrides")
   end
   for _, key in ipairs(tables.sortedKeys(all)) do
     if not goesOn[key:match("^[^/]*/?")] and all[key].removed ~= true then
       warn(('%s: its override of "%s", which the prefab no longer has, is dropped'):format(root, key))
     end
   end
-  return ids
 end
 
 ---What waited for a child of the prefab will wait in vain, unless a nested instance may supply it.
 ---@param root Entity
----@param isInstance boolean Whether the root still is one.
-local function settleWaiting(root, isInstance)
-  local world = native.worldOf(root)
+local function settleWaiting(root)
+  local world, isInstance = native.worldOf(root), native.flags(root) & native.INSTANCE ~= 0
   for _, e in ipairs(world:findAll({ root = root, awaitingParent = true })) do
     local instance = world:byId(native.get(e, "parent"):match("^[^/]*"))
     if e ~= root and instance == root and not isInstance then
@@ -147,103 +146,59 @@ local function settleWaiting(root, isInstance)
   end
 end
 
----@param root Entity An instance that the scene itself holds.
-function unpacking.unpack(root)
-  local world, warnings = native.worldOf(root), {}
-  local function warn(message) table.insert(warnings, message) end
-  if not native.has(root, "notes", "prefab") then
-    local path = sources.named(sources.referenceOf(root)) or "its prefab"
-    misuse.fail("%s cannot be unpacked: %s is missing, or is not a prefab", root, path)
-  end
-  layerStates.atomically(world, function()
-    local members, names = ownership.members(root), native.get(root, "notes", "prefab", "resources")
-    if names then
-      edits.settle(root)
-      adoptResources(root, names)
+---Of those that now share a unique name in the scene, the scene's own keeps it, or else the first.
+---@param world World
+---@param released Entity[]
+---@param roots table<Entity, true>
+---@param warn fun(message: string)
+local function unmarkRivals(world, released, roots, warn)
+  local marked, isTaken = {}, {}
+  for _, e in ipairs(released) do
+    if native.exists(e) and not roots[e] and not ownership.isOwned(e) and ownership.isUnique(e) and e.name then
+      native.put(e, nil, "extra", "unique")
+      table.insert(marked, e)
     end
-    local about = native.get(root, "notes", "prefab")
-    local ids = prepareRecords(root, members, about, warn)
+  end
+  for _, e in ipairs(marked) do
+    if isTaken[e.name] or ownership.uniquelyNamed(world, e.name)[1] then
+      warn(("%s is no longer marked unique: another entity of the scene has that name"):format(e))
+    else
+      native.put(e, true, "extra", "unique")
+    end
+    isTaken[e.name] = true
+  end
+end
+
+---References to the entities may be anywhere, so this reads the whole world: once, for any number
+---of instances.
+---@param world World
+---@param roots Entity[] Instances that the scene itself holds, each once.
+function unpacking.unpack(world, roots)
+  local warnings, released, ids = {}, {}, {}
+  local function warn(message) table.insert(warnings, message) end
+  layerStates.atomically(world, function()
+    for _, root in ipairs(roots) do
+      if not native.has(root, "notes", "prefab") then
+        local path = sources.named(sources.referenceOf(root)) or "its prefab"
+        misuse.fail("%s cannot be unpacked: %s is missing, or is not a prefab", root, path)
+      end
+      edits.settle(root)
+    end
+    adoptResources(world, roots)
+    for _, root in ipairs(roots) do
+      local members = ownership.members(root)
+      prepareRecords(root, members, ids, warn)
+      table.move(members, 1, #members, #released + 1, released)
+    end
     references.keepRenamed(world, ids)
     world:rename(ids)
-    release(world, members, "prefab.unpack")
-    settleWaiting(root, about.variantOf ~= nil)
-    for _, e in ipairs(members) do
-      if native.exists(e) and not ownership.isOwned(e) and ownership.isUnique(e) and ownership.rivalOf(e) then
-        native.put(e, nil, "extra", "unique")
-        warn(("%s is no longer marked unique: another entity of the scene has that name"):format(e))
-      end
+    unpacking.release(world, released, "prefab.unpack")
+    for _, root in ipairs(roots) do
+      settleWaiting(root)
     end
+    unmarkRivals(world, released, tables.setOf(roots), warn)
   end)
   notices.warn(warnings)
-end
-
----@param e Entity
----@return Entity copy
----@return table<Entity, Entity> originals By copy.
----@return Entity[] copies Depth-first.
-local function copyOf(e)
-  local world, copy = native.worldOf(e), native.duplicate(e)
-  local copies, originals = world:findAll({ root = copy }), {}
-  for index, original in ipairs(world:findAll({ root = e })) do
-    originals[copies[index]] = original
-  end
-  return copy, originals, copies
-end
-
----The copy of an owned entity goes after the prefab's children.
----@param e Entity
----@return Entity
-local function duplicateOwned(e)
-  local world, root = native.worldOf(e), ownership.instanceOf(e)
-  local all, isMember = edits.current(root), tables.setOf(ownership.members(root, e))
-  local copy, originals, copies = copyOf(e)
-  native.move(copy, e.parent)
-  local ids, released = {}, {}
-  for _, member in ipairs(copies) do
-    ids[originals[member].id] = member.id
-    released[#released + 1] = isMember[originals[member]] and member or nil
-  end
-  for _, member in ipairs(released) do
-    local effective = sources.referenceOf(member) ~= nil and overrides.effective(originals[member], all)
-    native.put(member, effective and values.renameReferences(effective, ids) or nil, "extra", "overrides")
-    native.put(member, nil, "parent")
-  end
-  release(world, released, "entity.duplicate")
-  return copy
-end
-
----References that are kept for an absent child of an instance are kept for that of its copy too.
----@param e Entity
----@return Entity
-local function duplicateOwn(e)
-  local world = native.worldOf(e)
-  if not native.has(world:root(), "notes", "unresolved") then
-    return native.duplicate(e)
-  end
-  local copy, originals = copyOf(e)
-  local ids = {}
-  for member, original in pairs(originals) do
-    ids[original.id] = native.flags(member) & native.INSTANCE ~= 0 and member.id or nil
-  end
-  if next(ids) then
-    references.keepRenamed(world, ids)
-  end
-  return copy
-end
-
----Copies an entity with all below it. No name of the copy is unique in the scene.
----@param e Entity
----@return Entity
-function unpacking.duplicate(e)
-  local world = native.worldOf(e)
-  local copy = ownership.isOwned(e) and layerStates.atomically(world, function() return duplicateOwned(e) end)
-    or duplicateOwn(e)
-  for _, member in ipairs(world:findAll({ root = copy, extra = "unique" })) do
-    if not ownership.isOwned(member) then
-      native.put(member, nil, "extra", "unique")
-    end
-  end
-  return copy
 end
 
 return unpacking
