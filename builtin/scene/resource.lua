@@ -16,7 +16,7 @@ local resource = {}
 local function nameOf(nameOrReference, caller)
   local name = type(nameOrReference) == "table" and nameOrReference["$resource"] or nameOrReference
   if type(name) ~= "string" then
-    misuse.fail('%s: expected a name or { ["$resource"] = name }, got %s', caller, type(name))
+    return misuse.fail('%s: expected a name or { ["$resource"] = name }, got %s', caller, type(name))
   end
   return name
 end

@@ -29,7 +29,7 @@ end
 ---@param to Entity|function
 ---@param method string?
 ---@param caller string
----@return string note Where such a connection is kept.
+---@return ConnectionNote note Where such a connection is kept.
 ---@return table connection
 local function described(from, name, to, method, caller)
   native.flags(from) -- raises unless it is a live entity
@@ -105,9 +105,7 @@ function signal.emit(from, name, ...)
     elseif native.exists(to) then
       if method == "destroy" then
         entity.destroy(to)
-      elseif connections.deliver then
-        connections.deliver(to, method --[[@as string]], ...)
-      else
+      elseif not (connections.deliver and connections.deliver(to, method --[[@as string]], ...)) then
         notices.warn({ ('"%s" did not reach %s: a Script\'s method "%s" runs only in play'):format(name, to, method) })
       end
     end

@@ -113,19 +113,18 @@ end
 ---@param target Entity
 ---@param method string
 ---@param ... any
+---@return boolean inPlay
 local function deliver(target, method, ...)
   local layer = layerStates.holding(native.worldOf(target))
   if not (layer and layer.authored) then
-    return notices.tell(
-      "warning",
-      ('a signal did not reach "%s" of %s: scripts run only in play'):format(method, target)
-    )
+    return false
   end
   local session = play.session("signal.emit")
   run(layer, session, "deliver", target, method, ...)
   if not scriptsAreRunning() then
     warnOfFailures(session)
   end
+  return true
 end
 
 connections.deliver = deliver

@@ -12,7 +12,7 @@ struct renaming {
   dio_value (*rename)(const renaming *self, dio_value id);
   dio_value (*rename_resource)(const renaming *self, dio_value name);
   dio_value listed;             /* an object from old to new */
-  bool initials[256]; /* the first bytes of its keys, which spare most look-ups */
+  bool initials[256];           /* the first bytes of its keys, which spare most look-ups */
   dio_value resources;          /* those of the scene; for a graft, those of the prefab */
   dio_value old_root, new_root; /* for a graft */
   dio_world *world;             /* for a duplicate, with */
@@ -170,7 +170,10 @@ static bool rename_fields(const renaming *self, dio_world *world, dio_slot slot,
 }
 
 static renaming by_list(dio_store *store, dio_value listed) {
-  renaming self = {.store = store, .rename = rename_listed, .rename_resource = resource_following_id, .listed = listed};
+  renaming self = {.store = store,
+                   .rename = rename_listed,
+                   .rename_resource = resource_following_id,
+                   .listed = listed};
   for (size_t i = 0; dio_is_object(listed) && i < dio_count(listed); i++)
     self.initials[(unsigned char)dio_bytes(dio_members(listed)[i].key)[0]] = true;
   return self;

@@ -66,6 +66,9 @@ local function build(seed)
   math.randomseed(seed)
   require("@native::world").setScript("/level.lua") -- repeatable ids
   local function paint(colour) resource.set("paint", { colour = colour, on = resource.set("wood", colour) }) end
+  if seed % 2 == 0 then -- a component whose live and saved forms differ
+    component.define("Data", { open = true, fields = { a = { type = "any", optional = true, savedAs = "alpha" } } })
+  end
   prefabs.street()
   prefabs.edit("street", function()
     paint("red")

@@ -1,6 +1,7 @@
 -- Signal connections. A file lists them at its top; a world keeps each in the notes of the entity
 -- it comes from, so that it is copied, instantiated and destroyed with that entity. The scene's
--- own are under "connections" there, and those that a prefab supplies under "inherited".
+-- own are under "connections" there, those that a prefab supplies under "inherited", and
+-- functions under "listeners".
 
 local native = require("@native::entity")
 local noteLists = require("@native::note_lists")
@@ -12,23 +13,26 @@ local idOf = references.entityId
 
 local connections = {}
 
----Calls a method of the target's Script. Play mode sets it; without it, no Script runs.
----@type fun(target: Entity, method: string, ...: any)?
+---Calls a method of the target's Script. Play mode sets it, and it returns false outside play.
+---@type (fun(target: Entity, method: string, ...: any): boolean)?
 connections.deliver = nil
+
+---@alias ConnectionNote "connections"|"inherited"|"listeners"
 
 ---@class Connection
 ---@field from table? An entity reference; only in a file.
 ---@field signal string
 ---@field to table An entity reference.
 ---@field method string
+---@field token string? Stands for a function, in place of `to` and `method`; never in a file.
 
 ---@param e Entity
----@param note "connections"|"inherited"
+---@param note ConnectionNote
 ---@return Connection[]
 function connections.of(e, note) return native.get(e, "notes", note) or {} end
 
 ---@param e Entity
----@param note "connections"|"inherited"
+---@param note ConnectionNote
 ---@param more Connection[]
 function connections.append(e, note, more) noteLists.splice(e, note, nil, more) end
 

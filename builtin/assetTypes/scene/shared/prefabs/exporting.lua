@@ -24,10 +24,11 @@ local exporting = {}
 ---@field draft table The prefab's document, as plain values.
 ---@field remaining table<string, table> The overrides that the instance is to have.
 ---@field warnings string[]
----@field private world World
----@field private ids table<string, string> The prefab's id for each of the scene's that goes into it.
----@field private joinsMembers boolean Whether "rootId/key" is the prefab's own "key".
----@field private bringResource fun(name: string): string?
+---@field package world World
+---@field package ids table<string, string> The prefab's id for each of the scene's that goes into it.
+---@field package joinsMembers boolean Whether "rootId/key" is the prefab's own "key".
+---@field package cleaner Cleaner
+---@field package bringResource fun(name: string): string?
 local Export = {}
 Export.__index = Export
 
@@ -40,15 +41,12 @@ function exporting.new(root, draft, rootId)
   local self = setmetatable({ root = root, draft = draft, remaining = {}, warnings = {}, world = world }, Export)
   self.ids, self.joinsMembers = { [root.id] = rootId or root.id }, rootId ~= nil
   draft.resources = draft.resources or {}
-  self.bringResource = resources.copier(draft.resources, function(name)
-    local holder, _, _, ownName = resources.place(world, name)
-    local value = resources.stored(world, name)
-    if holder and not recordDiff.equal(self:confined(value), value) then
-      local form = 'the resource "%s" refers to an entity outside the prefab; the copy in the prefab has null there'
-      table.insert(self.warnings, form:format(name))
-    end
-    return edits.cleaner(world).builder:clean(value), holder and ownName
-  end, function(reference) return self:translatedReference(reference) end)
+  self.cleaner = edits.cleaner(world)
+  self.bringResource = resources.copier(
+    draft.resources,
+    function(name) return self:resourceToCopy(name) end,
+    function(reference) return self:translatedReference(reference) end
+  )
   return self
 end
 
@@ -63,12 +61,12 @@ function Export:idFor(id)
 end
 
 ---Every scene has its own player and camera, so a reference to those can stay.
----@private
+---@package
 ---@param id string
 ---@return boolean
 function Export:isOutside(id) return not id:find("^@") and not self:idFor(id) end
 
----@private
+---@package
 ---@param value any
 ---@return any value With null for each reference that the scene could follow and the prefab cannot.
 function Export:confined(value)
@@ -79,7 +77,24 @@ function Export:confined(value)
   end)
 end
 
----@private
+---@package
+---@param name string
+---@return any value
+---@return string? ownName
+function Export:resourceToCopy(name)
+  local holder, _, _, ownName = resources.place(self.world, name)
+  if not holder then
+    return nil
+  end
+  local value = self.cleaner.builder:clean(resources.stored(self.world, name))
+  if not recordDiff.equal(self:confined(value), value) then
+    local form = 'the resource "%s" refers to an entity outside the prefab; the copy in the prefab has null there'
+    table.insert(self.warnings, form:format(name))
+  end
+  return value, ownName
+end
+
+---@package
 ---@param reference table
 ---@return any
 function Export:translatedReference(reference)
@@ -124,12 +139,11 @@ function exporting.authoredBelow(top, admits)
   return found
 end
 
----@private
----@param cleaner Cleaner
+---@package
 ---@param e Entity
 ---@return table
-function Export:recordOf(cleaner, e)
-  local record, id = edits.authored(cleaner, e), self.ids[e.id]
+function Export:recordOf(e)
+  local record, id = edits.authored(self.cleaner, e), self.ids[e.id]
   local key = e == self.root and ROOT_KEY or id
   local content = { components = record.components, attributes = record.attributes }
   record.id, record.parent = id, e ~= self.root and self:idFor(record.parent) or nil
@@ -148,7 +162,7 @@ end
 ---Adds the records of entities to the prefab. Each keeps its id, unless the prefab has that.
 ---@param entities Entity[] Parents first.
 function Export:addEntities(entities)
-  local taken, cleaner = {}, edits.cleaner(self.world)
+  local taken = {}
   for _, record in ipairs(self.draft.entities) do
     taken[record.id] = true
   end
@@ -160,7 +174,7 @@ function Export:addEntities(entities)
     self.ids[e.id], taken[id] = id, true
   end
   for _, e in ipairs(entities) do
-    table.insert(self.draft.entities, self:recordOf(cleaner, e))
+    table.insert(self.draft.entities, self:recordOf(e))
   end
 end
 

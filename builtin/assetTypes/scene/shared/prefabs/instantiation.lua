@@ -38,10 +38,11 @@ local cache = setmetatable({}, { __mode = "k" })
 
 ---@param path string
 ---@param place AssetPlace
+---@return any never
 local function failMissing(path, place)
   local folder, name = path:match("^(.*/)([^/]*)$")
   local hint = folder and not place.rivals and misuse.hint(name, tables.setOf(storage.list(folder) or {})) or ""
-  misuse.fail("%s: the prefab %s %s%s", CALLER, path, assetFiles.absence(place), hint)
+  return misuse.fail("%s: the prefab %s %s%s", CALLER, path, assetFiles.absence(place), hint)
 end
 
 ---@param scene Document
@@ -62,7 +63,10 @@ local function prepare(world, path, uid)
   local probe = { id = "instance", name = path, prefab = { ["$asset"] = path, uid = uid } }
   local rehearsal = rehearse(world, { probe }, sources.newContext(CALLER))
   local scene <close>, use = rehearsal.scene, rehearsal.uses[1]
-  local file = use.place.path or failMissing(path, use.place)
+  local file = use.place.path
+  if not file then
+    return failMissing(path, use.place)
+  end
   local ready = { use = use, files = {}, revision = registries.revision, transform = {} }
   ready.reference = values.freeze({ ["$asset"] = file, uid = assetFiles.uidOf(file) })
   ready.needsLua, ready.warnings = rehearsal.needsLua, warningsOf(scene)

@@ -32,8 +32,8 @@ end
 function Keeper:remember(e, bag)
   local old = native.get(e, bag) or {}
   local authored = self.builder:clean(old, bag == "components" and self.rule or nil)
-  local exported = bag == "components" and conversion.savedComponents(e)
-  for name in pairs(exported and authored or {}) do
+  local exported = bag == "components" and conversion.savedComponents(e) or authored
+  for name in pairs(authored) do
     if exported[name] == nil and not native.has(e, "notes", "base", "components", name) then
       authored[name] = nil -- its definition keeps it out of files
     end

@@ -91,7 +91,8 @@ local function fieldsOf(selection)
     eachField(tree, {}, add)
   end
   for _, name in ipairs(e and component.list(e) or {}) do -- for defaults, and live names
-    local value = component.get(e --[[@as Entity]], name)
+    ---@cast e Entity
+    local value = component.get(e, name)
     eachField(isObject(value) and value or {}, { "components", name }, function(path) add(path, savedPath(e, path)) end)
   end
   return byName
