@@ -105,7 +105,11 @@ function signal.emit(from, name, ...)
     elseif native.exists(to) then
       if method == "destroy" then
         entity.destroy(to)
-      elseif not (connections.deliver and connections.deliver(to, method --[[@as string]], ...)) then
+      elseif
+        not (
+          connections.deliver and connections.deliver(to, method --[[@as string]], ...)
+        )
+      then
         notices.warn({ ('"%s" did not reach %s: a Script\'s method "%s" runs only in play'):format(name, to, method) })
       end
     end

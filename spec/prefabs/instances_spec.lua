@@ -50,6 +50,8 @@ describe("a prefab instance", function()
     assert.matches('unknown option "postion"', failure(prefab.instantiate, "lamp", { postion = { 1, 2, 3 } }))
     project.writeScene("/prefabs/two.json", { entities = { { id = "a" }, { id = "b" } } })
     assert.matches("two.json:%d+:%d+: a prefab has one root entity, and this has 2", failure(prefab.instantiate, "two"))
+    project.writeScene("/prefabs/dot.json", { entities = { { id = "a" }, { id = ".", parent = "a" } } })
+    assert.matches('"." stands for the root', failure(prefab.instantiate, "dot"), 1, true)
     assert.same({}, entity.findAll())
   end)
 

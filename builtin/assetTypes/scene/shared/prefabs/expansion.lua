@@ -119,7 +119,7 @@ function expansion.expand(scene, entities)
     if source ~= nil then
       grafting.graft(scene, e, source and source.template or nil)
     end
-    if index % PROGRESS_STEP == 0 then
+    if index % PROGRESS_STEP == 0 or index > PROGRESS_STEP and index == #entities then
       notices.tell("progress", "expanding prefabs", index / #entities)
     end
   end

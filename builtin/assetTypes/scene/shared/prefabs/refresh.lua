@@ -157,7 +157,7 @@ function refresh.instances(world, roots, options)
   local keeper, gone = runtimeState.keeper(world), {}
   for index, root in ipairs(roots) do
     refreshOne(scene, root, rehearsal, keeper, gone)
-    if index % PROGRESS_STEP == 0 then
+    if index % PROGRESS_STEP == 0 or index > PROGRESS_STEP and index == #roots then
       notices.tell("progress", "updating instances", index / #roots)
     end
   end
