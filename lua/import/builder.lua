@@ -99,6 +99,16 @@ end
 ---@param what string
 function Scene:noteCarried(what) self.carried[what] = (self.carried[what] or 0) + 1 end
 
+---Keeps the fields of the source that have no meaning here, under a top-level key.
+---@param key string
+---@param fields table<string, any>
+function Scene:carry(key, fields)
+  self.header[key] = tables.unlessEmpty(fields)
+  for name in pairs(fields) do
+    self:noteCarried(key .. "." .. name)
+  end
+end
+
 ---@param source ImportSource
 ---@return table
 local function generatorOf(source) return { source = data.name(source.name) } end

@@ -44,6 +44,31 @@ end
 ---@return any[]
 function data.list(items) return setmetatable(items or {}, values.arrayClass) end
 
+---@param value any
+---@return boolean
+function data.isList(value)
+  return type(value) == "table" and (value[1] ~= nil or getmetatable(value) == values.arrayClass)
+end
+
+---@param value any
+---@return boolean
+function data.isObject(value) return type(value) == "table" and not data.isList(value) end
+
+---Whether a value is an object of the source's own, and no tagged form.
+---@param value any
+---@return boolean
+function data.isPlainObject(value) return data.isObject(value) and not data.isTagged(value) end
+
+---What a Rust newtype or a list of one holds; any other value as it is.
+---@param value any
+---@return any
+function data.unwrapped(value)
+  while type(value) == "table" and value[1] ~= nil and value[2] == nil do
+    value = value[1]
+  end
+  return value
+end
+
 ---Infinity and NaN become `{"$number": "inf"}`, `"-inf"` and `"nan"`.
 ---@param number number
 ---@return number|table
@@ -102,6 +127,28 @@ function data.map(entries)
     object[key] = entries[index + 1]
   end
   return object
+end
+
+---A variant of a Rust enum with its fields, in the form that serde gives it in JSON.
+---@param name string
+---@param fields any
+---@return table
+function data.variant(name, fields) return { [data.key(data.name(name))] = fields } end
+
+---The name and the fields of a variant, if the value could be one.
+---@param value any
+---@return string? name
+---@return any fields
+function data.variantOf(value)
+  if type(value) == "string" then
+    return value, nil
+  elseif data.isObject(value) then
+    local name, fields = next(value)
+    if name and next(value, name) == nil then
+      return name, fields
+    end
+  end
+  return nil, nil
 end
 
 ---A copy of decoded JSON, with its keys escaped.

@@ -75,27 +75,80 @@ function grammar.blame(length, message)
   return lpeg.P(function(_, offset) return grammar.raise(offset - length, message) end)
 end
 
----Matches, and fails the source where the pattern raises.
----@param source ImportSource
+---A string in double quotes. It captures the bytes that it stands for.
+---@param escape Pattern It starts at the backslash, and captures what that stands for.
+---@return Pattern
+function grammar.quoted(escape)
+  local plain = 1 - lpeg.S('"\\')
+  return '"' * lpeg.C(plain ^ 0) * '"'
+    + '"' * lpeg.Cs((plain ^ 1 + escape) ^ 0) * '"'
+    + '"' * grammar.blame(1, "this string is never closed")
+end
+
+---@param high string
+---@param low string?
+---@return string
+local function character(high, low)
+  local code = tonumber(high, 16)
+  return utf8.char(low and 0x10000 + (code - 0xD800 << 10) + tonumber(low, 16) - 0xDC00 or code)
+end
+
+local hex = lpeg.R("09", "af", "AF")
+local highHalf = "\\u" * lpeg.C(lpeg.S("dD") * lpeg.S("89abAB") * hex * hex)
+local lowHalf = "\\u" * lpeg.C(lpeg.S("dD") * lpeg.S("cdefCDEF") * hex * hex)
+
+---`\u00e9`, or a surrogate pair of such escapes.
+grammar.utf16Escape = (highHalf * lowHalf + "\\u" * lpeg.C(hex * hex * hex * hex)) / character
+
+---@class GrammarFault
+---@field offset integer
+---@field message string
+
+---@param start integer
+---@param matched boolean
+---@param ... any
+---@return boolean matched
+---@return any ...
+local function outcome(start, matched, ...)
+  local cause = ...
+  if matched or getmetatable(cause) == Fault then
+    return matched, ...
+  elseif type(cause) == "string" and cause:find("too deep", 1, true) then -- LPeg's own bound on captures
+    return false, { offset = start, message = "this is nested too deep" }
+  end
+  error(cause, 0)
+end
+
 ---@param pattern Pattern
 ---@param subject string
----@param start integer?
----@param place ImportPlace Where errors are, for a subject that is not the source's own text.
+---@param start integer
+---@param ... any For `lpeg.Carg`.
+---@return boolean matched False if the pattern raised.
+---@return any ... The captures, or a GrammarFault.
+function grammar.try(pattern, subject, start, ...)
+  depth = 0
+  return outcome(start, pcall(lpeg.match, pattern, subject, start, ...))
+end
+
+---@param source ImportSource
+---@param matched boolean
+---@param ... any
+---@return any ...
+local function orFail(source, matched, ...)
+  if not matched then
+    source:fail((...).offset, (...).message)
+  end
+  return ...
+end
+
+---Matches the source's text, and fails the source where the pattern raises.
+---@param source ImportSource
+---@param pattern Pattern
+---@param start integer
 ---@param ... any For `lpeg.Carg`.
 ---@return any ... The captures.
-function grammar.match(source, pattern, subject, start, place, ...)
-  local function finish(matched, ...)
-    if matched then
-      return ...
-    elseif getmetatable((...)) == Fault then
-      source:fail(place or (...).offset, (...).message)
-    elseif type((...)) == "string" and (...):find("too deep", 1, true) then -- LPeg's own bound on captures
-      source:fail(place or start, "this is nested too deep")
-    end
-    error((...), 0)
-  end
-  depth = 0
-  return finish(pcall(lpeg.match, pattern, subject, start, ...))
+function grammar.match(source, pattern, start, ...)
+  return orFail(source, grammar.try(pattern, source:text(), start, ...))
 end
 
 return grammar

@@ -24,6 +24,7 @@ local MOST_WARNINGS = 20
 ---@field private content string?
 ---@field private warnings integer
 ---@field private told table<string, true>
+---@field private found table<string, ImportSource|false> By the path that was searched for.
 local Source = {}
 Source.__index = Source
 
@@ -63,6 +64,7 @@ function sources.new(run, file, name)
     format = run:formatOf(file),
     warnings = 0,
     told = {},
+    found = {},
   }, Source)
 end
 
@@ -175,6 +177,33 @@ function Source:neighbour(path, root)
   return run:source(root .. inner, not run.single and within(root .. inner, run.base) or inner)
 end
 
+---@return boolean
+function Source:exists() return lfs.attributes(self.file, "mode") == "file" end
+
+---Another file, by a path from the top of a project that no file marks: the nearest folder, at or
+---above this file's, from which the path leads to a file, or else the one being imported.
+---@param path string
+---@return ImportSource? other Nil for a URL, or a path that is absolute or climbs. It need not exist.
+function Source:search(path)
+  if self.found[path] == nil then
+    local folder = self.folder
+    local isInner = not path:find("^/") and not path:find("^%a[%w+.-]*:") and not ("/" .. path .. "/"):find("/%.%./")
+    while isInner and folder ~= "/" and lfs.attributes(folder .. path, "mode") ~= "file" do
+      folder = folder:match("^(.*/)[^/]+/$")
+    end
+    self.found[path] = isInner and self:neighbour("/" .. path, folder ~= "/" and folder or nil) or false
+  end
+  return self.found[path] or nil
+end
+
+---A reference to the file that `search` finds, or else the path as it is.
+---@param path string
+---@return table|string
+function Source:refer(path)
+  local target = self:search(path)
+  return target and target:asFile() or path
+end
+
 ---A reference to the file itself, such as an image. It leads to where the file is, if that is in the
 ---project, and otherwise to its place in the output folder.
 ---@param uid string?
@@ -183,7 +212,7 @@ function Source:asFile(uid)
   local path = mounts.virtualPath(self.file)
   if not path or not path:find("^/") then
     path = self.run.folder .. self.name
-    if lfs.attributes(self.file, "mode") == "file" and not storage.kind(path) then
+    if self:exists() and not storage.kind(path) then
       self.run.summary.leftBehind[self.name] = true
     end
   end

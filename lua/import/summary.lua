@@ -91,6 +91,17 @@ local function list(lines, heading, tally)
   end
 end
 
+---Rust's type names, without their modules and their parameters.
+---@param tally table<string, integer>
+---@return table<string, integer>
+local function shortened(tally)
+  local short = {}
+  for name, amount in pairs(tally) do
+    count(short, name:match("^[%w_:]*::([%w_]+)") or name, amount)
+  end
+  return short
+end
+
 ---@param folder string
 ---@return string
 function Summary:describe(folder)
@@ -104,7 +115,7 @@ function Summary:describe(folder)
     ),
   }
   list(lines, "mapped", self.mapped)
-  list(lines, "carried as data", self.carried)
+  list(lines, "carried as data", shortened(self.carried))
   list(lines, "not imported", self.passedOver)
   local leftBehind = tables.sortedKeys(self.leftBehind)
   if leftBehind[1] then

@@ -1,7 +1,6 @@
 -- What a glTF node's entity holds. glTF's defaults are written out, since Diorama's differ.
 
 local data = require("@tools::import.data")
-local isObject = require("@builtin::assetTypes.scene.shared.saver.recordDiff").isObject
 local tables = require("@builtin::support.tables")
 local transforms = require("@tools::import.transforms")
 
@@ -128,7 +127,7 @@ function content.reader(root)
     local part, components = node.part, {}
     local record, rest = { name = root.file:data(part:get("name")) }, tables.merged(part.json)
     rest.name, rest.children = nil, nil
-    if isObject(rest.extras) then
+    if data.isObject(rest.extras) then
       record.attributes, rest.extras = tables.unlessEmpty(root.file:data(rest.extras)), nil
     end
     setTransform(record, part, rest)

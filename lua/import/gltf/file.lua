@@ -1,9 +1,7 @@
 -- A glTF 2.0 file, as text or in its binary container, and checked ways to look into it.
 
 local data = require("@tools::import.data")
-local isObject = require("@builtin::assetTypes.scene.shared.saver.recordDiff").isObject
 local jsonFile = require("@tools::import.jsonFile")
-local values = require("@native::values")
 
 local file = {}
 
@@ -49,7 +47,7 @@ end
 ---@param json any
 ---@return GltfPart
 function Part:inner(key, position, json)
-  if not isObject(json) then
+  if not data.isObject(json) then
     self:fail({ key, position }, "must be an object")
   end
   return setmetatable(
@@ -88,7 +86,7 @@ function Part:extension(name) return self:object("extensions"):object(name) end
 ---@return any[]
 function Part:list(key)
   local value = self:get(key)
-  if value ~= nil and getmetatable(value) ~= values.arrayClass then
+  if value ~= nil and not data.isList(value) then
     self:fail({ key }, "must be a list")
   end
   return value or NOTHING
@@ -192,7 +190,7 @@ end
 ---@return GltfPart root
 function file.open(source)
   local json = jsonFile.read(source, source.name:lower():find("%.glb$") and jsonChunk(source) or source:text())
-  if not isObject(json.value) or json.value.asset == nil then
+  if not data.isObject(json.value) or json.value.asset == nil then
     source:fail(json:place(), 'this is not glTF: it has no "asset"')
   end
   local root = setmetatable({ json = json.value, file = json }, Part)

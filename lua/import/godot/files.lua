@@ -85,7 +85,7 @@ function files.refer(file, path, uid, place)
   local reference
   if target.format ~= source.format then
     reference = target:asFile(uid)
-  elseif projects.exists(target.file) then
+  elseif target:exists() then
     target:include()
     reference = target:asImported(projects.uidOf(target))
   else

@@ -63,7 +63,7 @@ function projects.of(source)
   local known, root = knowledge(source).projects, rootOf(source)
   if not known[root] then
     local settings = assert(source:neighbour("/" .. SETTINGS, root))
-    known[root] = { root = root, settings = projects.exists(settings.file) and settings:text() or "" }
+    known[root] = { root = root, settings = settings:exists() and settings:text() or "" }
   end
   return known[root]
 end
@@ -144,7 +144,7 @@ function projects.resolve(project, source, path, uid)
   elseif not scheme or scheme == "res" or scheme == "asset" then
     target = source:neighbour(rest or path, project.root)
   end
-  local present = target and projects.exists(target.file)
+  local present = target and target:exists()
   if not uid or target and present and (target.format ~= source.format or statedUid(target) == uid) then
     return target
   end

@@ -34,24 +34,13 @@ local number = sign * digit * digit ^ -14 * fraction * -(digit + exponent + "#")
   + notFinite(sign * ("nan" * ("(" * word * ")") ^ -1 + "1.#" * R("AZ") ^ 1), 0 / 0)
   + sign * digit ^ 1 * fraction * exponent ^ -1 / data.numeral
 
----@param high string
----@param low string?
----@return string
-local function character(high, low)
-  local code = tonumber(high, 16)
-  return utf8.char(low and 0x10000 + (code - 0xD800 << 10) + tonumber(low, 16) - 0xDC00 or code)
-end
-
 local hex2 = hex * hex
-local escape = "\\u" * C(S("dD") * S("89abAB") * hex2) * "\\u" * C(S("dD") * S("cdefCDEF") * hex2) / character
-  + ("\\u" * C(hex2 * hex2) + "\\U" * C(hex2 * hex2 * hex2)) / character
+local escape = grammar.utf16Escape
+  + "\\U" * C(hex2 * hex2 * hex2) / function(code) return utf8.char(tonumber(code, 16)) end
   + "\\" * S("uU") * expected("hexadecimal digits")
   + "\\" * C(S("btnfr")) / { b = "\b", t = "\t", n = "\n", f = "\f", r = "\r" } / 1
   + "\\" * C(1) / 1
-local plain = 1 - S('"\\')
-local bytes = '"' * C(plain ^ 0) * '"'
-  + '"' * lpeg.Cs((plain ^ 1 + escape) ^ 0) * '"'
-  + '"' * grammar.blame(1, "this string is never closed")
+local bytes = grammar.quoted(escape)
 
 ---@param digits string
 ---@return number[]
@@ -158,7 +147,7 @@ end
 ---@param source ImportSource
 ---@return GodotSection
 function syntax.header(source)
-  local place, tag, entries = grammar.match(source, firstHeading, source:text(), 1, nil, function() return false end)
+  local place, tag, entries = grammar.match(source, firstHeading, 1, function() return false end)
   return { place = place, tag = tag, attributes = attributesOf(entries), properties = {} }
 end
 
@@ -174,7 +163,7 @@ function syntax.sections(source, linker)
       return nil
     end
     local place, tag, entries, listed
-    place, tag, entries, listed, offset = grammar.match(source, section, text, offset, nil, linker)
+    place, tag, entries, listed, offset = grammar.match(source, section, offset, linker)
     local properties = {}
     for index = 1, #listed, 3 do
       local key = listed[index + 1]

@@ -1,0 +1,29 @@
+-- Markdown, as CommonMark reads it: blocks become entities, and the BSX among them is read as BSX.
+
+local blocks = require("@tools::import.beet.blocks")
+local data = require("@tools::import.data")
+local masking = require("@tools::import.beet.masking")
+local scanning = require("@tools::import.beet.scanning")
+local syntax = require("@tools::import.beet.syntax")
+local trees = require("@tools::import.beet.tree")
+
+---YAML between lines of "---", or TOML between lines of "+++", at the very top.
+---@param text string
+---@return string? frontMatter With those lines.
+local function frontMatterOf(text)
+  local fence = text:match("^(%-%-%-)[ \t]*\n[^\n]") or text:match("^(%+%+%+)[ \t]*\n")
+  local after = fence and (text .. "\n"):match("\n" .. fence:gsub(".", "%%%0") .. "[ \t]*()\n", 4)
+  return after and text:sub(1, after - 1)
+end
+
+---@param source ImportSource
+---@return ImportedScene
+local function read(source)
+  local text = source:text()
+  local reader, tree, frontMatter = syntax.reader(text), trees.new(source), frontMatterOf(text)
+  blocks.build(tree, masking.of(text, scanning.lines(source, reader, #(frontMatter or "") + 1)))
+  return tree:finish(reader, { frontMatter = frontMatter and data.text(frontMatter) })
+end
+
+---@type ImportFormat
+return { suffixes = { ".md", ".markdown", ".mdx" }, read = read }
