@@ -39,6 +39,13 @@ end
 describe("the sandbox", function()
   project.eachSpec(before_each, after_each)
 
+  local printed, listener
+  before_each(function()
+    printed, listener = {}, notices.listener.printed
+    notices.listener.printed = function(message) table.insert(printed, message) end
+  end)
+  after_each(function() notices.listener.printed = listener end)
+
   local SPIN = "function() while true do end end"
   local CHAIN = "local t = {} for _ = 1, 1900 do t = setmetatable({}, { __index = t }) end "
   for cause, runaways in pairs({
@@ -166,6 +173,19 @@ describe("the sandbox", function()
     end
   end)
 
+  it("frees a script that a signal starts and that is gone within the step", function()
+    local source = [[function update()
+      local spark = entity.spawn({ components = { Script = { source = "function pop() entity.destroy(self) end" } } })
+      signal.connect(spark, "lit", spark, "pop")
+      signal.emit(spark, "lit")
+    end]]
+    scripted("Sparkler", source)
+    world.play({ memory = 64 << 10 })
+    for _ = 1, 300 do
+      assert.same({}, world.step())
+    end
+  end)
+
   it("leaves room for a modest script, however many greedy ones there are", function()
     for _ = 1, 8 do
       scripted("Greedy", 'function update() entity.spawn({ attributes = { text = ("x"):rep(10000) } }) end')
@@ -272,6 +292,30 @@ describe("the sandbox", function()
     )
   end)
 
+  it("computes with vectors and transforms exactly as the host does", function()
+    local body = [[
+      local numbers, results = { 0, -0.0, 3, -7, 0.1, 2.0, 40000, 1 << 45, (1 << 47) - 1, 1 << 60, 1e308 }, {}
+      local function note(action)
+        local succeeded, value = pcall(action)
+        results[#results + 1] = succeeded and value or "refused"
+      end
+      local e = entity.spawn()
+      for _, x in ipairs(numbers) do
+        for _, y in ipairs(numbers) do
+          local a, b = vec3(x, y, 1), vec3(y, y, -1.5)
+          note(function() return a + b end)
+          note(function() return a - b end)
+          note(function() return a * y end)
+          for _, part in ipairs({ "position", "rotation", "scale" }) do
+            note(function() e[part] = a return e[part] end)
+            note(function() e[part] = { x, y, 0 } return e[part] end)
+          end
+        end
+      end
+      return results]]
+    assert.equal(json.encode(assert(load(body))()), json.encode(result(body)))
+  end)
+
   for what, body in pairs({
     ["a function cannot pass"] = 'signal.connect(self, "x", function() end)',
     ["a table that contains itself"] = 'local t = {} t.t = t attribute.set(self, "t", t)',
@@ -337,9 +381,6 @@ describe("the sandbox", function()
   )
 
   it("hands what a script prints to the host", function()
-    local printed, listener = {}, notices.listener.printed
-    finally(function() notices.listener.printed = listener end)
-    notices.listener.printed = function(message) table.insert(printed, message) end
     scripted("Talker", "print(self, 1, nil)")
     world.play()
     assert.same({ 'entity "Talker"\t1\tnil' }, printed)

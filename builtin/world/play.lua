@@ -76,12 +76,7 @@ local Activation = { __close = function(self) layerStates.active = self.previous
 ---@param ... any
 local function run(layer, session, action, ...)
   snapshots.mintProvisionally(layer.world)
-  if not layer.behaviours then
-    if action ~= "deliver" and not layer.world:findAll({ component = "Script" })[1] then
-      return -- the sandbox need not even be loaded
-    end
-    layer.behaviours = require("@builtin::world.behaviours").new(layer.world, session)
-  end
+  layer.behaviours = layer.behaviours or require("@builtin::world.behaviours").new(layer.world, session)
   local _ <close> = setmetatable({ previous = layerStates.active }, Activation)
   layerStates.active = layer
   layer.behaviours[action](layer.behaviours, ...)

@@ -108,6 +108,8 @@ uint64_t *dio_box_ordinal(lua_State *L, int index);
 void dio_box_import(dio_box *box, lua_State *host, int first, int count, lua_State *L);
 void dio_box_export(dio_box *box, lua_State *L, int first, int count, lua_State *host);
 
+void dio_box_push_vector(lua_State *L, const dio_vector *vector);
+
 /* sandbox_requests.c */
 
 /* Pushes a function that calls the host's export of that name. */
@@ -121,6 +123,15 @@ void dio_box_push_boxed_class(lua_State *L);
 
 /* Pushes a new metatable that scripts cannot reach. */
 void dio_box_push_sealed(lua_State *L);
+
+/* sandbox_shortcuts.c: metamethods of dio_boxed. */
+
+int dio_box_index(lua_State *L);
+int dio_box_newindex(lua_State *L);
+int dio_box_equal(lua_State *L);
+int dio_box_add(lua_State *L);
+int dio_box_subtract(lua_State *L);
+int dio_box_multiply(lua_State *L);
 
 /* sandbox_library.c */
 

@@ -56,41 +56,23 @@ void dio_box_push_sealed(lua_State *L) {
   lua_setfield(L, -2, "__metatable");
 }
 
-/* A vector's parts are read so often that they do not go through the host. */
-static int l_index(lua_State *L) {
-  const dio_boxed *boxed = lua_touserdata(L, 1);
-  if (boxed->kind == DIO_BOXED_VECTOR && lua_type(L, 2) == LUA_TSTRING && lua_rawlen(L, 2) == 1) {
-    static const char axes[] = "xyzw";
-    const char *axis = memchr(axes, *lua_tostring(L, 2), boxed->vector.count);
-    if (axis) {
-      dio_push_value(L, dio_box_of(L)->shared->binding, boxed->vector.parts[axis - axes], NULL);
-      return 1;
-    }
-  }
-  return dio_box_request(L, "__index");
-}
-
-/* Lua asks only about two different objects, and an entity has just one. */
-static int l_equal(lua_State *L) {
-  const dio_boxed *a = lua_touserdata(L, 1), *b = lua_touserdata(L, 2);
-  return a->kind == DIO_BOXED_VECTOR && b->kind == DIO_BOXED_VECTOR ? dio_box_request(L, "__eq")
-                                                                    : 0;
-}
-
 void dio_box_push_boxed_class(lua_State *L) {
-  static const char *const operators[] = {"__newindex", "__add", "__sub", "__mul",
-                                          "__div",      "__unm", "__len", "__tostring"};
+  static const luaL_Reg shortcuts[] = {{"__index", dio_box_index},
+                                       {"__newindex", dio_box_newindex},
+                                       {"__eq", dio_box_equal},
+                                       {"__add", dio_box_add},
+                                       {"__sub", dio_box_subtract},
+                                       {"__mul", dio_box_multiply},
+                                       {NULL, NULL}};
+  static const char *const others[] = {"__div", "__unm", "__len", "__tostring"};
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, &class_key) != LUA_TNIL)
     return;
   lua_pop(L, 1);
   dio_box_push_sealed(L);
-  lua_pushcfunction(L, l_index);
-  lua_setfield(L, -2, "__index");
-  lua_pushcfunction(L, l_equal);
-  lua_setfield(L, -2, "__eq");
-  for (size_t i = 0; i < sizeof operators / sizeof *operators; i++) {
-    dio_box_push_export(L, operators[i]);
-    lua_setfield(L, -2, operators[i]);
+  luaL_setfuncs(L, shortcuts, 0);
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    dio_box_push_export(L, others[i]);
+    lua_setfield(L, -2, others[i]);
   }
   lua_pushvalue(L, -1);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &class_key);

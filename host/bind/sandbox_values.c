@@ -46,6 +46,10 @@ static void push_boxed(lua_State *L, dio_boxed content) {
   lua_setmetatable(L, -2);
 }
 
+void dio_box_push_vector(lua_State *L, const dio_vector *vector) {
+  push_boxed(L, (dio_boxed){DIO_BOXED_VECTOR, ++dio_box_of(L)->last_ordinal, .vector = *vector});
+}
+
 /* As in the host, an entity has one handle. */
 static void import_entity(lua_State *L, dio_handle entity) {
   if (!push_kept(L, &entities_key)) {
@@ -69,8 +73,7 @@ static void import_userdata(const crossing *c, int index) {
   const void *class = dio_class_of(c->from, index), *data = lua_touserdata(c->from, index);
   const void *const *known = c->box->shared->binding->addresses;
   if (class == known[DIO_LUA_VEC3] || class == known[DIO_LUA_QUAT]) {
-    push_boxed(c->to, (dio_boxed){DIO_BOXED_VECTOR, ++c->box->last_ordinal,
-                                  .vector = *(const dio_vector *)data});
+    dio_box_push_vector(c->to, data);
   } else if (class == known[DIO_LUA_ENTITY]) {
     const dio_handle *entity = data;
     if (entity->world != c->box->world || entity->slot == DIO_ROOT)

@@ -1,5 +1,6 @@
 /* "@native::snapshots": what undo and play ask about worlds. */
 #include "bind/entity.h"
+#include "core/hierarchy.h"
 #include "core/index.h"
 #include "core/weight.h"
 
@@ -48,6 +49,72 @@ static int l_has_component(lua_State *L) {
   lua_pushboolean(L, entity && expected && dio_handle_alive(entity) &&
                          member(L, dio_field_of(entity->world, entity->slot, DIO_COMPONENTS), 3) ==
                              *expected);
+  return 1;
+}
+
+static dio_value component_of(const dio_world *world, dio_slot slot, dio_value type) {
+  return slot < world->slots ? dio_object_get(dio_field_of(world, slot, DIO_COMPONENTS), type)
+                             : DIO_NONE;
+}
+
+static dio_value check_type(lua_State *L, int index) {
+  size_t length;
+  const char *type = luaL_checklstring(L, index, &length);
+  return dio_key_find(&dio_bound(L)->store, type, length);
+}
+
+static int compare_places(const void *a, const void *b, void *world) {
+  return dio_precedes(world, *(const dio_slot *)a, *(const dio_slot *)b) ? -1 : 1;
+}
+
+/* Goes by slot, so that each entity's components can be fetched from memory ahead of its turn. */
+static int l_holders(lua_State *L) {
+  enum { AHEAD = 16 };
+  dio_world *world = world_at(L, 1);
+  dio_value type = check_type(L, 2);
+  dio_slot *found = lua_newuserdatauv(L, world->slots * sizeof *found, 0);
+  size_t count = 0;
+  for (dio_slot slot = 1; slot < world->slots; slot++) {
+    if (slot + 2 * AHEAD < world->slots) {
+      __builtin_prefetch(&dio_node_at(world, slot + 2 * AHEAD)->record.field[DIO_COMPONENTS]);
+      __builtin_prefetch(dio_cell_of(dio_field_of(world, slot + AHEAD, DIO_COMPONENTS)));
+    }
+    if (component_of(world, slot, type))
+      found[count++] = slot;
+  }
+  qsort_r(found, count, sizeof *found, compare_places, world);
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    dio_push_handle(L, dio_bound(L), world, found[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static bool same_holder(const dio_world *world, const dio_world *other, dio_slot slot,
+                        dio_value type) {
+  dio_value component = component_of(world, slot, type);
+  if (!component != !component_of(other, slot, type))
+    return false;
+  if (slot >= world->slots || slot >= other->slots)
+    return true;
+  const dio_node *is = dio_node_at(world, slot), *was = dio_node_at(other, slot);
+  return is->serial == was->serial ? is->parent == was->parent && is->rank == was->rank
+                                   : !component;
+}
+
+static int l_same_holders(lua_State *L) {
+  const dio_world *world = world_at(L, 1), *other = world_at(L, 2);
+  dio_value type = check_type(L, 3);
+  bool same = true;
+  for (dio_slot slot = 1; same && (slot < world->slots || slot < other->slots); slot++) {
+    bool in_both = slot < world->slots && slot < other->slots;
+    if (in_both && dio_node_at(world, slot) == dio_node_at(other, slot))
+      slot |= DIO_PAGE_NODES - 1;
+    else
+      same = same_holder(world, other, slot, type);
+  }
+  lua_pushboolean(L, same);
   return 1;
 }
 
@@ -114,6 +181,8 @@ int dio_open_snapshots(lua_State *L) {
                                        {"reflagged", l_reflagged},
                                        {"counterpart", l_counterpart},
                                        {"rebind", l_rebind},
+                                       {"holders", l_holders},
+                                       {"sameHolders", l_same_holders},
                                        {NULL, NULL}};
   lua_newtable(L);
   dio_register(L, functions);

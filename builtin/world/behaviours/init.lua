@@ -10,14 +10,15 @@ local notices = require("@builtin::support.notices")
 local sandbox = require("@native::sandbox")
 local snapshots = require("@native::snapshots")
 local sources = require("@builtin::world.behaviours.sources")
+local tables = require("@builtin::support.tables")
 local values = require("@native::values")
-
-require("@builtin::world.behaviours.exports")
 
 local behaviours = {}
 
 -- How many full calls' worth of fuel the scripts of one account may spend in a step.
 local CALLS_PER_STEP = 10
+
+local PROGRESS_INTERVAL = 1024
 
 ---@class Behaviour
 ---@field entity Entity
@@ -37,6 +38,9 @@ local CALLS_PER_STEP = 10
 ---@field world World
 ---@field session PlaySession
 ---@field scripts table<Entity, Behaviour>
+---@field scripted Entity[]? Depth-first, as of `seen`.
+---@field strays boolean? A signal may have started a script that is in no snapshot.
+---@field seen World A snapshot from the start of the step.
 ---@field ledger Ledger
 ---@field read fun(source: any): ScriptSource
 ---@field started integer
@@ -50,7 +54,7 @@ Behaviours.__index = Behaviours
 ---@return Behaviours
 function behaviours.new(world, session)
   local self = { world = world, session = session, scripts = {}, started = 0, calls = 0 }
-  self.ledger, self.read = ledger.new(session.memory), sources.reader()
+  self.ledger, self.read, self.seen = ledger.new(session.memory), sources.reader(), world:snapshot()
   return setmetatable(self, Behaviours)
 end
 
@@ -141,6 +145,7 @@ function Behaviours:start(e)
   if script.account.barred then
     halt(script)
   elseif found.text then
+    require("@builtin::world.behaviours.exports")
     script.box = sandbox.new(self.world, session.instructions, session.memory, (session.seed << 32) + self.started)
     self:enter(script, "account", script.box.run, found.text)
     self:enter(script, "account", script.box.call, "start")
@@ -174,33 +179,38 @@ function Behaviours:scriptOf(e)
 end
 
 ---Starts the scripts that are new, and frees those that are gone.
----@return Entity[] scripted Depth-first.
 function Behaviours:follow()
   self.ledger.step, self.read = self.ledger.step + 1, sources.reader()
+  local unchanged = self.scripted and not self.strays and snapshots.sameHolders(self.world, self.seen, "Script")
+  self.seen:restore(self.world)
+  if unchanged then
+    return
+  end
+  self.scripted, self.strays = nil, nil -- an interrupted start goes on next time
+  local scripted = snapshots.holders(self.world, "Script")
+  local present = tables.setOf(scripted)
   for e, script in pairs(self.scripts) do
-    if not (native.exists(e) and native.has(e, "components", "Script")) then
+    if not present[e] then
       halt(script)
       self.scripts[e] = nil
     end
   end
-  local scripted = self.world:findAll({ component = "Script" })
   for index, e in ipairs(scripted) do
     if not self.scripts[e] then
       self:scriptOf(e)
-      if index % 1024 == 0 then
+      if index % PROGRESS_INTERVAL == 0 then
         notices.tell("progress", "starting scripts", index / #scripted)
       end
     end
   end
-  if #scripted >= 1024 then
-    notices.tell("progress", "starting scripts", 1)
-  end
-  return scripted
+  notices.tell("progress", "starting scripts", 1)
+  self.scripted = scripted
 end
 
 ---@param dt number
 function Behaviours:step(dt)
-  for _, e in ipairs(self:follow()) do
+  self:follow()
+  for _, e in ipairs(self.scripted) do
     local script = self:scriptOf(e)
     if script and not script.stopped then
       self:enter(script, "account", script.box.call, "update", dt)
@@ -213,6 +223,7 @@ end
 ---@param method string
 ---@param ... any
 function Behaviours:deliver(e, method, ...)
+  self.strays = self.strays or not self.scripts[e]
   local script = self:scriptOf(e)
   local outcome, cause = "absent", "it has no Script"
   if script then
@@ -230,6 +241,7 @@ function Behaviours:close()
   for _, script in pairs(self.scripts) do
     halt(script)
   end
+  self.seen:close()
   self.scripts, self.closed = {}, true
 end
 

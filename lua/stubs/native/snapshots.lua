@@ -29,6 +29,19 @@ function snapshots.weigh(e, field, key) end
 ---@return boolean
 function snapshots.hasComponent(e, value, type) end
 
+---The entities that have a component, depth-first: as `findAll`, but faster where they are few.
+---@param world World
+---@param type string
+---@return Entity[]
+function snapshots.holders(world, type) end
+
+---True only if that list is the same for a world and its snapshot. Costs the pages that differ.
+---@param world World
+---@param other World
+---@param type string
+---@return boolean
+function snapshots.sameHolders(world, other, type) end
+
 ---From now on the world, and snapshots taken of it, mint the ids "play-1", "play-2" and so on.
 ---@param world World
 function snapshots.mintProvisionally(world) end
