@@ -114,7 +114,7 @@ void *dio_box_allocate(void *context, void *block, size_t old_size, size_t new_s
   if (kind == LUA_TSTRING && new_size > DIO_BOX_LONGEST_STRING + STRING_OVERHEAD)
     return refuse(box, "it made a string longer than 1 MiB");
   size_t wanted = new_size + sizeof *old;
-  if (wanted > held && wanted - held > box->memory_limit - box->memory)
+  if (wanted <= sizeof *old || (wanted > held && wanted - held > box->memory_limit - box->memory))
     return refuse(box, "it used too much memory");
   header *made = realloc(old, wanted);
   if (!made)

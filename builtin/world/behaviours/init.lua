@@ -27,7 +27,7 @@ local PROGRESS_INTERVAL = 1024
 ---@field component Frozen? As last seen.
 ---@field source Frozen?
 ---@field file string?
----@field box Box
+---@field box Box? None if it could not start.
 ---@field stopped boolean?
 ---@field memory integer
 ---@field ledger Ledger
@@ -91,7 +91,7 @@ end
 ---Runs the source or calls a function, and stops the script if that fails.
 ---@param script Behaviour
 ---@param payer "account"|"caller" Whose fuel a call that succeeds counts against.
----@param action function A method of Box.
+---@param action "run"|"call"
 ---@param ... any
 ---@return BoxOutcome outcome
 ---@return string? cause
@@ -104,7 +104,7 @@ function Behaviours:enter(script, payer, action, ...)
   end
   local outer = metering.script
   metering.script, self.calls = script, self.calls + 1
-  local outcome, fuel, memory, cause, line = action(script.box, ...)
+  local outcome, fuel, memory, cause, line = script.box[action](script.box, ...)
   metering.script = outer
   if outcome == "nested" then
     misuse.fail("signals set one another off without end: they are nested 32 deep")
@@ -147,8 +147,8 @@ function Behaviours:start(e)
   elseif found.text then
     require("@builtin::world.behaviours.exports")
     script.box = sandbox.new(self.world, session.instructions, session.memory, (session.seed << 32) + self.started)
-    self:enter(script, "account", script.box.run, found.text)
-    self:enter(script, "account", script.box.call, "start")
+    self:enter(script, "account", "run", found.text)
+    self:enter(script, "account", "call", "start")
   else
     self:fail(script, assert(found.problem))
     self:spend(script, session.instructions // 100)
@@ -213,7 +213,7 @@ function Behaviours:step(dt)
   for _, e in ipairs(self.scripted) do
     local script = self:scriptOf(e)
     if script and not script.stopped then
-      self:enter(script, "account", script.box.call, "update", dt)
+      self:enter(script, "account", "call", "update", dt)
     end
   end
 end
@@ -225,9 +225,10 @@ end
 function Behaviours:deliver(e, method, ...)
   self.strays = self.strays or not self.scripts[e]
   local script = self:scriptOf(e)
+  ---@type BoxOutcome, string?
   local outcome, cause = "absent", "it has no Script"
   if script then
-    outcome, cause = self:enter(script, "caller", script.box and script.box.call, method, ...)
+    outcome, cause = self:enter(script, "caller", "call", method, ...)
   end
   local told = script or self
   if (outcome == "absent" or outcome == "refused") and not told.missed then

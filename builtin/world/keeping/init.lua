@@ -155,38 +155,38 @@ local function keepAll(layer, requests)
   return copied
 end
 
+---Keeps what is asked of each layer from the `index`th on. If one fails, all are put back.
+---@param layers LayerState[]
+---@param index integer
+---@param byLayer table<LayerState, KeepRequest[]>
+---@param session PlaySession
+local function keepLayers(layers, index, byLayer, session)
+  local layer = layers[index]
+  local copied = layer
+    and layerStates.atomically(layer.world, function()
+      return layerStates.atomically(assert(layer.authored), function()
+        local originals = keepAll(layer, byLayer[layer])
+        keepLayers(layers, index + 1, byLayer, session)
+        return originals
+      end)
+    end)
+  for _, e in ipairs(copied or {}) do
+    session.kept[layer] = session.kept[layer] or {}
+    session.kept[layer][e.id] = e
+  end
+end
+
 ---@param target Entity|PlayChange|(Entity|PlayChange)[]
 ---@param ... string
 function keeping.keep(target, ...)
-  local session, byLayer, before = play.session("world.keep"), {}, {}
+  local session, layers, byLayer = play.session("world.keep"), {}, {}
   for _, request in ipairs(requestsFor(target, ...)) do
-    byLayer[request.layer] = byLayer[request.layer] or {}
+    if not byLayer[request.layer] then
+      byLayer[request.layer], layers[#layers + 1] = {}, request.layer
+    end
     table.insert(byLayer[request.layer], request)
   end
-  local kept = {}
-  local succeeded, cause = pcall(function()
-    for layer, requests in pairs(byLayer) do
-      for _, world in ipairs({ layer.world, layer.authored }) do
-        before[world] = world:snapshot()
-      end
-      kept[layer] = keepAll(layer, requests)
-    end
-  end)
-  for world, snapshot in pairs(before) do
-    if not succeeded then
-      world:restore(snapshot)
-    end
-    snapshot:close()
-  end
-  if not succeeded then
-    error(cause, 0)
-  end
-  for layer, copied in pairs(kept) do
-    session.kept[layer] = session.kept[layer] or {}
-    for _, e in ipairs(copied) do
-      session.kept[layer][e.id] = e
-    end
-  end
+  keepLayers(layers, 1, byLayer, session)
 end
 
 return keeping

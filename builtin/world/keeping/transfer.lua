@@ -7,6 +7,7 @@ local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local policy = require("@builtin::assetTypes.scene.shared.saver.policy")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
+local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
 local text = require("@builtin::support.text")
@@ -72,32 +73,15 @@ function Transfer:checkReferences(subject, value)
   end
 end
 
----@param value any
+---Sets what is at a path in a field of an authored entity.
+---@param e Entity
+---@param field EntityField
 ---@param path string[]
----@return any
-local function at(value, path)
-  for _, key in ipairs(path) do
-    if not recordDiff.isObject(value) then
-      return nil
-    end
-    value = value[key]
-  end
-  return value
-end
-
----`value` with `new` at the path, from the step `depth` on.
+---@param first integer The step of the path that is a key of the field.
 ---@param value any
----@param path string[]
----@param depth integer
----@param new any
----@return any
-local function with(value, path, depth, new)
-  if depth > #path then
-    return new
-  end
-  value = recordDiff.isObject(value) and value or {}
-  value[path[depth]] = with(value[path[depth]], path, depth + 1, new)
-  return value
+local function put(e, field, path, first, value)
+  local key, rest = path[first], table.move(path, first + 1, #path, 1, {})
+  native.put(e, records.with(native.get(e, field, key), rest, value), field, key)
 end
 
 ---@param e Entity Of the authored world.
@@ -112,7 +96,7 @@ function Transfer:write(e, live, change)
         native.put(e, native.getFrozen(live, "notes", note, key), "notes", note, key)
       end
     end
-    native.put(e, with(native.get(e, part, key), path, 3, change.after), part, key)
+    put(e, part, path, 2, change.after)
   elseif part == "connections" then
     native.put(e, change.after, "notes", part)
   elseif part == "unique" then
@@ -141,15 +125,15 @@ local function explainNoChange(request, sides)
   local path, subject = request.path, request.live or "the scene"
   local exists = #path < 2
   for _, side in ipairs(sides) do
-    if at(side.raw, path) ~= nil and at(side.clean, path) == nil then
+    if records.at(side.raw, path) ~= nil and records.at(side.clean, path) == nil then
       misuse.fail("world.keep: %s: %s is runtime state, which is never saved", subject, text.field(path))
     end
-    exists = exists or at(side.raw, path) ~= nil
+    exists = exists or records.at(side.raw, path) ~= nil
   end
   local definition = request.live and path[1] == "components" and registries.definitionFor(request.live, path[2])
   local fields = definition and definition.fields or {}
   if not exists and not (#path == 3 and fields[path[3]]) then
-    local holder = at(sides[2].raw, table.move(path, 1, #path - 1, 1, {}))
+    local holder = records.at(sides[2].raw, table.move(path, 1, #path - 1, 1, {}))
     local hint = misuse.hint(path[#path], tables.merged(fields, recordDiff.isObject(holder) and holder or nil))
     misuse.fail("world.keep: %s has no %s%s", subject, text.field(path), hint)
   end
@@ -168,7 +152,7 @@ function Transfer:carry(request)
   end
   local carried = false
   for _, change in ipairs(recordDiff.changes(sides[1].clean, sides[2].clean)) do
-    local part, key = change.path[1], change.path[2]
+    local part = change.path[1]
     if #change.path < #request.path and startsWith(request.path, change.path) then
       local form = "world.keep: %s: %s was added or removed in play, so it is kept whole"
       misuse.fail(form, live or "the scene", text.field(change.path))
@@ -178,8 +162,7 @@ function Transfer:carry(request)
       if live and authored then
         self:write(authored, live, change)
       elseif part == "lighting" or part == "resources" then
-        local root = self.authored:root()
-        native.put(root, with(native.get(root, "extra", part, key), change.path, 3, change.after), "extra", part, key)
+        put(self.authored:root(), "extra", change.path, 1, change.after)
       elseif not request.optional then
         misuse.fail("world.keep: the %s cannot be kept; after play, set the layer's %s_config", part, part)
       end
