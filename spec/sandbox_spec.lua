@@ -7,7 +7,10 @@ local function scripted(name, source, parameters)
   return entity.spawn(name, { components = { Script = { source = source, parameters = parameters } } })
 end
 
-local COUNTER = [[function update() attribute.set(self, "steps", (attribute.get(self, "steps") or 0) + 1) end]]
+local COUNTER = [[function update()
+  resource.set("latest", self)
+  attribute.set(self, "steps", (attribute.get(self, "steps") or 0) + 1)
+end]]
 
 -- Runs `body` as line 2 of a script's update, between two scripts that count steps, until it is stopped.
 local function stopped(body, limits)
@@ -103,6 +106,7 @@ describe("the sandbox", function()
     ["too much into the scene"] = {
       ["spawning on every step"] = "for _ = 1, 300 do entity.spawn() end",
       ["storing on every step"] = 'n = (n or 0) + 1 attribute.set(self, "key" .. n, ("x"):rep(100000))',
+      ["resources"] = 'n = (n or 0) + 1 resource.set("key" .. n, ("x"):rep(100000))',
       ["long names"] = 'entity.spawn().name = ("x"):rep(100000)',
       ["duplicating"] = 'big = big or entity.spawn(("x"):rep(100000)) entity.duplicate(big)',
     },

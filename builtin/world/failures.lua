@@ -1,5 +1,7 @@
 -- The record of a script that was stopped.
 
+local text = require("@builtin::support.text")
+
 local failures = {}
 
 local Failure = { __name = "script failure" }
@@ -10,6 +12,16 @@ function Failure.__tostring(self)
   local place = self.file and self.file .. (self.line and ":" .. self.line or "") or self.line and "line " .. self.line
   return ("%s: its script was stopped%s: %s"):format(self.label, place and " at " .. place or "", self.message)
 end
+
+local Failures = { __name = "script failures" }
+
+---Each has been a warning already.
+---@param self ScriptFailure[]
+---@return string
+function Failures.__tostring(self) return text.count(#self, "script") .. " failed" end
+
+---@return ScriptFailure[] empty
+function failures.list() return setmetatable({}, Failures) end
 
 ---@param script Behaviour
 ---@param cause string As the sandbox gives it, perhaps after a place.

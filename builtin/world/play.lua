@@ -2,6 +2,7 @@
 -- and what stopping brings back.
 
 local connections = require("@builtin::assetTypes.scene.shared.connections")
+local failures = require("@builtin::world.failures")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
@@ -27,7 +28,7 @@ local RANGES = { seed = { 0, 1 << 31 }, instructions = { 10000, 1 << 40 }, memor
 ---@param options PlayOptions?
 ---@return PlaySession
 local function newSession(options)
-  local session = tables.merged(DEFAULTS, { kept = {}, failures = {}, told = 0 })
+  local session = tables.merged(DEFAULTS, { kept = {}, failures = failures.list(), told = 0 })
   local types = { seed = "number", instructions = "number", memory = "number" }
   for name, given in pairs(misuse.options(options, types, "world.play")) do
     local least, most = table.unpack(RANGES[name])
@@ -101,7 +102,7 @@ local function runAll(session, action, dt)
   end
   warnOfFailures(session)
   local failed = session.failures
-  session.failures, session.told = {}, 0
+  session.failures, session.told = failures.list(), 0
   return failed
 end
 

@@ -30,15 +30,17 @@ static dio_value member(lua_State *L, dio_value object, int index) {
 static int l_weigh(lua_State *L) {
   dio_handle entity = dio_check_handle(L, dio_bound(L), 1);
   const dio_node *node = dio_node_at(entity.world, entity.slot);
-  size_t weight;
   if (lua_gettop(L) == 1) {
-    weight = dio_node_weight(node);
-  } else {
-    dio_value field = node->record.field[dio_check_field(L, 2)], part = member(L, field, 3);
-    weight = lua_isnoneornil(L, 3) ? dio_weight(field, DIO_NONE)
-             : part ? dio_member_weight(lua_rawlen(L, 3)) + dio_weight(part, DIO_NONE)
-                    : 0;
+    lua_pushinteger(L, (lua_Integer)dio_node_weight(node));
+    return 1;
   }
+  dio_value part = node->record.field[dio_check_field(L, 2)];
+  size_t key_weight = 0;
+  for (int index = 3; !lua_isnoneornil(L, index); index++) {
+    part = member(L, part, index);
+    key_weight = dio_member_weight(lua_rawlen(L, index));
+  }
+  size_t weight = part ? key_weight + dio_weight(part, DIO_NONE) : 0;
   lua_pushinteger(L, (lua_Integer)weight);
   return 1;
 }

@@ -67,24 +67,31 @@ local function printed(message)
   notices.tell("printed", message, metering.script.entity)
 end
 
-local spawning, writingPart, writingSetting = metering.spawning, metering.writingPart, metering.writingSetting
+local spawning, writing = metering.spawning, metering.writing
+
+local function anAttribute(e, key) return e, "attributes", key end
+local function aComponent(e, type) return e, "components", type end
+local function theConnections(e) return e, "notes", "connections" end
+local function theName(e) return e, "name" end
+local function theLighting() return metering.script.root, "extra", "lighting" end
+local function aResource(name) return metering.script.root, "extra", "resources", resource.ref(name)["$resource"] end
 
 ---@type table<string, table|function>
 local GLOBALS = {
   attribute = {
     get = attribute.get,
     list = attribute.list,
-    set = writingPart(attribute.set, "attributes"),
-    remove = writingPart(attribute.remove, "attributes"),
+    set = writing(attribute.set, anAttribute),
+    remove = writing(attribute.remove, anAttribute),
   },
   component = {
     get = component.get,
     has = component.has,
     list = component.list,
-    add = writingPart(component.add, "components"),
-    set = writingPart(component.set, "components"),
-    edit = writingPart(putEdited, "components"),
-    remove = writingPart(component.remove, "components"),
+    add = writing(component.add, aComponent),
+    set = writing(component.set, aComponent),
+    edit = writing(putEdited, aComponent),
+    remove = writing(component.remove, aComponent),
   },
   entity = {
     byId = entity.byId,
@@ -104,7 +111,7 @@ local GLOBALS = {
   },
   lights = {
     snapshot = metering.searching(lights.snapshot),
-    setup = writingSetting(lights.setup, "lighting"),
+    setup = writing(lights.setup, theLighting),
     addAmbient = spawning(lights.addAmbient),
     addDirectional = spawning(lights.addDirectional),
     addPoint = spawning(lights.addPoint),
@@ -117,13 +124,13 @@ local GLOBALS = {
     get = resource.get,
     list = resource.list,
     ref = resource.ref,
-    set = writingSetting(resource.set, "resources"),
-    remove = writingSetting(resource.remove, "resources"),
+    set = writing(resource.set, aResource),
+    remove = writing(resource.remove, aResource),
   },
   signal = {
     emit = emit,
-    connect = metering.writing(signal.connect, "notes", "connections"),
-    disconnect = metering.writing(signal.disconnect, "notes", "connections"),
+    connect = writing(signal.connect, theConnections),
+    disconnect = writing(signal.disconnect, theConnections),
   },
   vec3 = tables.merged(vec3, { new = function(...) return vec3(...) end }),
 }
@@ -213,7 +220,7 @@ function exports.global(name)
   return GLOBALS[name], ADAPTERS[name]
 end
 
-local rename = metering.writing(function(e, name) e.name = name end, "name")
+local rename = writing(function(e, name) e.name = name end, theName)
 
 function exports.__newindex(target, key, value)
   if key == "name" and native.isHandle(target) then

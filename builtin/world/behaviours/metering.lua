@@ -12,68 +12,37 @@ local metering = {}
 metering.script = nil
 
 local BYTES_PER_FUEL, ENTITY_FUEL = 16, 100
+local TOO_MUCH = "it put too much into the scene"
 
 ---@param script Behaviour
 ---@param bytes integer
 local function claim(script, bytes)
   if not script.ledger:admits(script.account, bytes) then
-    script.box:condemn("it put too much into the scene")
+    script.box:condemn(TOO_MUCH)
     script.box:spend(0)
   end
 end
 
----@param script Behaviour
----@param before integer
----@param e Entity
----@param field EntityField
----@param key any
----@param ... any The results of the write.
----@return any ...
-local function settle(script, before, e, field, key, ...)
-  if e == script.root or native.exists(e) then
-    local after = weigh(e, field, key)
-    if after ~= before then
-      script.ledger:note(script.account, e, after - before)
+---For a write, which returns one value at most.
+---@param write function
+---@param place fun(...: any): Entity, EntityField, any?, any? From its arguments, the only part that it changes.
+---@return function
+function metering.writing(write, place)
+  return function(...)
+    local script = metering.script
+    claim(script, script.box:sent())
+    local e, field, key, inner = place(...)
+    local before = weigh(e, field, key, inner)
+    local result = write(...)
+    if e == script.root or native.exists(e) then
+      local after = weigh(e, field, key, inner)
+      if after ~= before then
+        script.ledger:note(script.account, e, after - before)
+      end
+      script.box:spend((before + after) // BYTES_PER_FUEL)
     end
-    script.box:spend((before + after) // BYTES_PER_FUEL)
+    return result
   end
-  return ...
-end
-
----@param write function
----@param field EntityField
----@param key string? Of the only part of the field that it changes.
----@param e Entity
----@param ... any
----@return any ...
-local function store(write, field, key, e, ...)
-  local script = metering.script
-  claim(script, script.box:sent())
-  return settle(script, weigh(e, field, key), e, field, key, write(...))
-end
-
----@param write fun(e: Entity, ...: any): ...
----@param field EntityField
----@param key string?
----@return function
-function metering.writing(write, field, key)
-  return function(e, ...) return store(write, field, key, e, e, ...) end
-end
-
----For a write of the part of the field that its second argument names.
----@param write fun(e: Entity, key: string, ...: any): ...
----@param field "components"|"attributes"
----@return function
-function metering.writingPart(write, field)
-  return function(e, key, ...) return store(write, field, key, e, e, key, ...) end
-end
-
----For a write of the scene's own keys.
----@param write function
----@param key string
----@return function
-function metering.writingSetting(write, key)
-  return function(...) return store(write, "extra", key, metering.script.root, ...) end
 end
 
 ---@param make fun(...: any): Entity
@@ -91,7 +60,7 @@ function metering.spawning(make, fuel)
     end
     if not script.ledger:admits(script.account, 0) then
       native.destroy(e)
-      script.box:condemn("it put too much into the scene")
+      script.box:condemn(TOO_MUCH)
     end
     script.box:spend(#members * ENTITY_FUEL + bytes // BYTES_PER_FUEL)
     return e

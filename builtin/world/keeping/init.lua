@@ -4,6 +4,7 @@ local changes = require("@builtin::world.changes")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
+local notices = require("@builtin::support.notices")
 local play = require("@builtin::world.play")
 local snapshots = require("@native::snapshots")
 local structure = require("@builtin::world.keeping.structure")
@@ -147,8 +148,9 @@ local function keepAll(layer, requests)
   end
   structure.arrange(transfer.authored, moved)
   structure.christen(transfer, copied)
-  for _, request in ipairs(changed) do
+  for index, request in ipairs(changed) do
     transfer:carry(request)
+    notices.tell("progress", "keeping", index / #changed)
   end
   transfer:finish()
   structure.destroy(layer, destroyed)

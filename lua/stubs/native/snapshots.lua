@@ -15,12 +15,12 @@ function snapshots.same(world, other) end
 ---@return integer
 function snapshots.weight(world, other) end
 
----About how many bytes an entity holds, or a field of it, or one member of that.
+---About how many bytes an entity holds, or a field of it, or the member at a path of keys in that.
 ---@param e Entity
 ---@param field EntityField?
----@param key any
+---@param ... any
 ---@return integer
-function snapshots.weigh(e, field, key) end
+function snapshots.weigh(e, field, ...) end
 
 ---True if the entity exists and still has this very value as its component.
 ---@param e Entity
