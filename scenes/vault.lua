@@ -36,7 +36,7 @@ lights.setup({ clear_color = { 0.05, 0.05, 0.08, 1.0 } })
 lights.addAmbient("Gloom", { position = { 0, 7, 0 }, color = { 0.6, 0.62, 0.85 }, intensity = 0.4 })
 lights.addDirectional("Moon", { position = { 4, 7, 4 }, rotation = { -50, 30, 0 }, intensity = 0.7 })
 
--- The hall, and the treasure chamber north of it. The south and east walls are low, to let the view in.
+-- The hall, and the treasure chamber north of it. Walls to the south and east are low, to let the view in.
 
 local room = entity.spawn("Room")
 solid(room, "Floor", "box", { 12, 0.25, 12 }, { 0, -0.25, 0 }, FLAGSTONE)
@@ -47,8 +47,9 @@ solid(room, "East Wall", "box", { 0.5, 0.5, 12 }, { 6.25, 0, 0 }, STONE)
 solid(room, "South Wall", "box", { 13, 0.5, 0.5 }, { 0, 0, 6.25 }, STONE)
 solid(room, "Chamber Wall", "box", { 6, 3, 0.5 }, { 0, 0, -10.25 }, STONE)
 for _, side in ipairs({ -1, 1 }) do
-  solid(room, "North Wall", "box", { 5, 3, 0.5 }, { side * 4, 0, -6.25 }, STONE)
-  solid(room, "Chamber Wall", "box", { 0.5, 3, 3.5 }, { side * 2.75, 0, -8.25 }, STONE)
+  local height = side < 0 and 3 or 1
+  solid(room, "North Wall", "box", { 5, height, 0.5 }, { side * 4, 0, -6.25 }, STONE)
+  solid(room, "Chamber Wall", "box", { 0.5, height, 3.5 }, { side * 2.75, 0, -8.25 }, STONE)
 end
 
 local brazier = entity.spawn("Brazier", { parent = room, position = { -2.25, 0, -5.25 } })

@@ -80,8 +80,11 @@ end
 ---@param first integer The step of the path that is a key of the field.
 ---@param value any
 local function put(e, field, path, first, value)
-  local key, rest = path[first], table.move(path, first + 1, #path, 1, {})
-  native.put(e, records.with(native.get(e, field, key), rest, value), field, key)
+  local set, removed = value, value == nil or nil
+  for step = #path, first + 1, -1 do
+    set, removed = set ~= nil and { [path[step]] = set } or nil, removed and { [path[step]] = removed }
+  end
+  native.put(e, recordDiff.apply(native.get(e, field, path[first]), set, removed), field, path[first])
 end
 
 ---@param e Entity Of the authored world.
