@@ -80,6 +80,7 @@ end
 ---@param first integer The step of the path that is a key of the field.
 ---@param value any
 local function put(e, field, path, first, value)
+  ---@type any, any
   local set, removed = value, value == nil or nil
   for step = #path, first + 1, -1 do
     set, removed = set ~= nil and { [path[step]] = set } or nil, removed and { [path[step]] = removed }
