@@ -11,4 +11,5 @@ files["spec"] = { std = "+busted" }
 -- Stubs declare the globals, and their functions have no bodies.
 files["lua/stubs"] = { unused = false, unused_args = false, globals = read_globals, ignore = { "241", "111/self", "111/parameters" } }
 -- A Script has two globals of its own, and its methods are global functions.
-files["scenes/*/scripts"] = { read_globals = { "self", "parameters" }, allow_defined_top = true, ignore = { "131" } }
+files["scenes/*/scripts"] =
+  { globals = { "self" }, read_globals = { "parameters" }, allow_defined_top = true, ignore = { "131" } }
