@@ -10,6 +10,7 @@ local values = require("@native::values")
 local loadedAssets = {}
 
 ---@class LoadedAsset
+---@field path string? Set once it is shared.
 ---@field value any What all users share.
 ---@field pristine Frozen? The value as the file has it; none for bytes.
 ---@field envelope table? The other keys of a data file.
@@ -20,6 +21,9 @@ local loadedAssets = {}
 local byIdentity = {}
 
 function loadedAssets.forget() byIdentity = {} end
+
+---@return table<string, LoadedAsset> all Do not write to it.
+function loadedAssets.all() return byIdentity end
 
 ---@param path string
 ---@return LoadedAsset?
@@ -40,7 +44,7 @@ function loadedAssets.share(path, fresh)
     end
     fresh.value = setmetatable(held, getmetatable(fresh.value))
   end
-  byIdentity[mounts.identity(path)] = fresh
+  byIdentity[mounts.identity(path)], fresh.path = fresh, path
 end
 
 ---@param path string
@@ -68,6 +72,8 @@ end
 local function hasUnsavedChanges(known)
   return known.pristine ~= nil and select(2, pcall(values.equal, known.value, known.pristine)) ~= true
 end
+
+loadedAssets.parse, loadedAssets.hasUnsavedChanges = parse, hasUnsavedChanges
 
 ---The shared value. It follows a change on disk, unless it has changes of its own.
 ---@param path string

@@ -59,12 +59,12 @@ end
 ---@field place AssetPlace
 ---@field source PrefabSource?
 
----Notes, on the scene, a file that it uses as a prefab.
+---Notes, on the scene, a file that it uses as a prefab, and those that have a say in that.
 ---@param world World
 ---@param use PrefabUse
 function expansion.noteUse(world, use)
   if use.source then
-    native.put(world:root(), true, "notes", "prefabs", use.source.document.path)
+    native.put(world:root(), use.source.files, "notes", "prefabs", use.source.document.path)
   elseif use.place.named and not use.place.path then
     native.put(world:root(), true, "notes", "missingPrefabs", use.place.named)
   end

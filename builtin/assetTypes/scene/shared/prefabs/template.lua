@@ -25,6 +25,7 @@ template.NOTES = tables.setOf({ "base", "sources", "inherited", "resources", "pr
 ---@field path string
 ---@field digest string Of the file as it was expanded.
 ---@field files string[] All that had a say, at any depth.
+---@field digests table<string, string|false> Of each of those; false for one that was not there.
 ---@field resources string[]? The names of the file's own.
 ---@field variantOf { id: string, prefab: any, overrides: table? }? The root's record, if it is an instance.
 
@@ -80,6 +81,7 @@ end
 local function describe(source, root)
   local prefab = source.document
   local note = { path = prefab.path, digest = prefab.digest, files = tables.sortedKeys(source.files) }
+  note.digests = source.files
   note.resources = tables.unlessEmpty(native.keys(prefab.world:root(), "extra", "resources"))
   if native.flags(root) & native.INSTANCE ~= 0 then
     local changes = tables.unlessEmpty(overrides.recorded(root))
