@@ -110,6 +110,23 @@ local function mergeRecord(merge, id)
   end)
 end
 
+---Most entities need no merge field by field.
+---@param merge Merge
+---@param e Entity Of the result.
+---@return boolean done
+local function takeTheirChanges(merge, e)
+  local id, ours, theirs = e.id, merge.ours, merge.theirs
+  if ours.amended[id] or theirs.amended[id] or merge.doubts.fields[id] then
+    return false
+  end
+  local old, new = merge.base:byId(id), assert(theirs.world:byId(id))
+  if not ours.edited[id] then
+    records.copy(new, e)
+    return true
+  end
+  return old ~= nil and records.copyChanges(old, new, e)
+end
+
 ---@param merge Merge
 local function mergeRecords(merge)
   local ours, theirs = merge.ours, merge.theirs
@@ -118,10 +135,7 @@ local function mergeRecords(merge)
   local isHeader = tables.setOf(records.HEADER)
   for index, id in ipairs(ids) do
     local e = merge.world:byId(id)
-    local isTheirsAlone = not (ours.edited[id] or ours.amended[id] or theirs.amended[id] or merge.doubts.fields[id])
-    if e and isTheirsAlone then
-      records.copy(assert(theirs.world:byId(id)), e)
-    elseif e or isHeader[id] then
+    if isHeader[id] or e and not takeTheirChanges(merge, e) then
       records.put(merge.world, id, fields.unfold(mergeRecord(merge, id)))
     end
     merge.progress("fields", index, #ids)

@@ -2,6 +2,7 @@
 -- are the scene's own settings. A record here has no "id" and no "parent".
 
 local native = require("@native::entity")
+local prefabs = require("@native::prefabs")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local tables = require("@builtin::support.tables")
 local values = require("@native::values")
@@ -16,6 +17,7 @@ local RESOURCE = "@resource:"
 local ROLES = { ["@player"] = "player", ["@camera"] = "camera" }
 local APART = tables.setOf({ "format", "version", "generator", "player", "camera", "connections", "conflicts" })
 local PARTS, BAGS = { "position", "rotation", "scale" }, { "components", "attributes" }
+local CONTENT = { "name", "position", "rotation", "scale", "components", "attributes", "extra" }
 
 records.SCENE = SCENE
 
@@ -86,14 +88,60 @@ function records.put(world, id, record)
   end
 end
 
+---@param from Entity
+---@param to Entity
+---@param field EntityField
+---@param ... string
+local function copyPart(from, to, field, ...)
+  native.put(to, field == "name" and from.name or native.getFrozen(from, field, ...), field, ...)
+end
+
 ---Gives an entity the record of another, sharing its values.
 ---@param from Entity
 ---@param to Entity
 function records.copy(from, to)
-  native.put(to, from.name, "name")
-  for _, field in ipairs({ "position", "rotation", "scale", "components", "attributes", "extra" }) do
-    native.put(to, native.getFrozen(from, field), field)
+  for _, field in ipairs(CONTENT) do
+    copyPart(from, to, field)
   end
+end
+
+---The components, or the attributes, that differ between two entities.
+---@param a Entity
+---@param b Entity
+---@param bag EntityField
+---@return table<string, true>
+local function differingKeys(a, b, bag)
+  local keys = tables.merged(tables.setOf(native.keys(a, bag)), tables.setOf(native.keys(b, bag)))
+  for key in pairs(keys) do
+    keys[key] = not values.equal(native.getFrozen(a, bag, key), native.getFrozen(b, bag, key)) or nil
+  end
+  return keys
+end
+
+---Gives `e` what changed from `old` to `new`, sharing the values. It goes no deeper than a whole
+---component or attribute, and so is much quicker than a merge of plain records.
+---@param old Entity
+---@param new Entity
+---@param e Entity
+---@return boolean done False if `e` has changed one of the same parts; it may have got others by then.
+function records.copyChanges(old, new, e)
+  local changed, own = prefabs.differences(old, new), prefabs.differences(old, e)
+  for _, field in ipairs(CONTENT) do
+    if changed[field] and not own[field] then
+      copyPart(new, e, field)
+    elseif changed[field] then
+      if field ~= "components" and field ~= "attributes" then
+        return false
+      end
+      for key in pairs(differingKeys(old, new, field)) do
+        if not values.equal(native.getFrozen(old, field, key), native.getFrozen(e, field, key)) then
+          return false
+        end
+        copyPart(new, e, field, key)
+      end
+    end
+  end
+  return true
 end
 
 ---The parent that an entity's record names.

@@ -2,10 +2,12 @@
 
 local fields = require("@builtin::assetTypes.scene.shared.merging.fields")
 local losses = require("@builtin::assetTypes.scene.shared.merging.losses")
+local native = require("@native::entity")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local tables = require("@builtin::support.tables")
 local text = require("@builtin::support.text")
+local values = require("@native::values")
 local wiring = require("@builtin::assetTypes.scene.shared.merging.wiring")
 local wording = require("@builtin::assetTypes.scene.shared.merging.wording")
 
@@ -58,12 +60,26 @@ local function followsDeletion(merge, side, change)
   return recordDiff.equal(records.cleared(change.before, isGone), change.after)
 end
 
+---Spares most records a plain copy: they are not wanted themselves, and lead to nothing else.
+---@param side Side
+---@param id string
+---@param watcher UseWatcher
+---@return boolean
+local function mayMatter(side, id, watcher)
+  local e = side.world:byId(id)
+  if not e or watcher.wants(id) or native.has(e, "extra", "overrides") then
+    return true
+  end
+  local encoded = values.encode(native.record(e, true), true)
+  return (encoded:find('"$entity"', 1, true) or encoded:find('"$resource"', 1, true)) ~= nil
+end
+
 ---@param merge Merge
 ---@param side Side
 ---@param id string
 ---@param watcher UseWatcher
 local function inRecord(merge, side, id, watcher)
-  local record = records.get(side.world, id)
+  local record = mayMatter(side, id, watcher) and records.get(side.world, id)
   if not record then
     return
   end
