@@ -31,13 +31,13 @@ end
 
 lights.setup({ clear_color = { 0.09, 0.1, 0.2, 1.0 }, sky = { preset = "dusk", stars = true } })
 lights.addDirectional("Sun", {
-  position = { 8, 14, 8 },
-  rotation = { -35, 50, 0 },
+  position = { -18, 12, 4 },
+  rotation = { -25, -100, 0 },
   color = { 1, 0.82, 0.62 },
   intensity = 1.2,
   castShadows = true,
 })
-lights.addAmbient("Skylight", { position = { 0, 14, 0 }, color = { 0.5, 0.58, 0.9 }, intensity = 0.35 })
+lights.addAmbient("Skylight", { position = { 4, 12, -18 }, color = { 0.5, 0.58, 0.9 }, intensity = 0.35 })
 
 local function torch(parent, position)
   local holder = entity.spawn("Torch", { parent = parent, position = position })
@@ -55,8 +55,8 @@ solid(ground, "Lawn", "box", { 28, 0.5, 28 }, { 0, -0.5, 0 }, GRASS)
 solid(ground, "Road", "box", { 3, 0.0625, 26 }, { 0, 0, -1 }, PALE_STONE)
 solid(ground, "Walk", "box", { 23, 0.0625, 2 }, { 0, 0, 0 }, PALE_STONE)
 
--- Walls and towers. A wall is built along its own X, then turned into place. The south wall is
--- low, so that the camera looks in.
+-- Walls and towers. A wall is built along its own X, then turned into place. The south and east
+-- walls are low, so that one can look in.
 
 local walls = entity.spawn("Walls")
 
@@ -71,7 +71,7 @@ end
 wall("North Wall West", { -7, 0, -HALF_WIDTH }, 0, 8, WALL_HEIGHT)
 wall("North Wall East", { 7, 0, -HALF_WIDTH }, 0, 8, WALL_HEIGHT)
 wall("West Wall", { -HALF_WIDTH, 0, 0 }, 90, 20, WALL_HEIGHT)
-wall("East Wall", { HALF_WIDTH, 0, 0 }, -90, 20, WALL_HEIGHT)
+wall("East Wall", { HALF_WIDTH, 0, 0 }, -90, 20, 1)
 wall("South Wall", { 0, 0, HALF_WIDTH }, 180, 20, 1)
 
 local function tower(name, east, south, height)
@@ -83,7 +83,7 @@ end
 tower("Northwest Tower", -1, -1, 8)
 tower("Northeast Tower", 1, -1, 8)
 tower("Southwest Tower", -1, 1, 5)
-tower("Southeast Tower", 1, 1, 5)
+tower("Southeast Tower", 1, 1, 2)
 
 -- The gate. An id is minted unless one is given; other scenes and game code can rely on this one.
 
@@ -145,10 +145,10 @@ lights.addSpot("Fountain Light", {
 
 local props = entity.spawn("Props")
 
-local tree = entity.spawn("Tree", { parent = props, position = { -7, 0, -7 } })
+local tree = entity.spawn("Tree", { parent = props, position = { -8, 0, -4.5 } })
 solid(tree, "Trunk", "cylinder", { 0.5, 2, 0.5 }, { 0, 0, 0 }, WOOD)
 solid(tree, "Crown", "sphere", { 3, 3, 3 }, { 0, 1.75, 0 }, LEAVES)
-for _, place in ipairs({ { -7.5, 0, 6.5 }, { 7.5, 0, 6.5 } }) do
+for _, place in ipairs({ { -7.5, 0, 6.5 }, { 8.5, 0, 4.5 } }) do
   local copy = entity.duplicate(tree)
   copy.position = place
   copy.scale = vec3(1, 1, 1) * math.random(80, 110) / 100
@@ -162,17 +162,17 @@ for _, base in ipairs({ { 10, 0, -8 }, { 8.5, 0, -8.25 }, { 10, 0, -6.5 }, { 10,
 end
 
 for _, side in ipairs({ -1, 1 }) do
-  solid(props, "Bench", "box", { 2.5, 0.5, 0.75 }, { side * 7, 0, 2 }, WOOD)
-  torch(props, { side * (HALF_WIDTH - 0.75), 2.5, 0 })
+  solid(props, "Bench", "box", { 2.5, 0.5, 0.75 }, { side * 6, 0, -2 }, WOOD)
 end
+torch(props, { 0.75 - HALF_WIDTH, 2.5, 0 })
 
 -- The guard, and markers that show the route while the level is worked on. They are temporary, so
 -- they are never saved.
 
 local ROUTE = { { -4, 0, -4 }, { 4, 0, -4 }, { 4, 0, 4 }, { -4, 0, 4 } }
 
-local guard = solid(nil, "Guard", "capsule", { 0.75, 1.75, 0.75 }, ROUTE[1], TILES)
-component.add(guard, "Patrol", { route = ROUTE, speed = 1.4, watches = lever, _nextStop = 2 })
+local guard = solid(nil, "Guard", "capsule", { 0.75, 1.75, 0.75 }, ROUTE[4], TILES)
+component.add(guard, "Patrol", { route = ROUTE, speed = 1.4, watches = lever, _nextStop = 1 })
 attribute.set(guard, "team", "garrison")
 
 local markers = entity.spawn("Route Markers", { temporary = true })
@@ -192,7 +192,7 @@ level.player_config = {
   },
 }
 level.camera_config = {
-  transform = { position = { 0, 18, 28 }, rotation = { -32, 0, 0 } },
+  transform = { position = { 0, 5, 23 }, rotation = { -14, 0, 0 } },
   components = { Camera = { fov = 50 }, Follow = { target = level.player, smoothing = 0.2 } },
 }
 

@@ -1,6 +1,3 @@
----The kinds of problem that explain what the tree shows. `diorama check` reports the rest.
-local SHAPES_HIERARCHY = { prefab = true, missingPrefab = true, orphan = true }
-
 ---@param word string
 ---@return integer? depth
 ---@return string? cause
@@ -14,20 +11,10 @@ end
 
 ---@param args { scene: string, under: string?, depth: integer?, ids: boolean? }
 local function run(args)
-  local document = require("@builtin::assetTypes.scene.shared.document")
   local scenes = require("@tools::cli.scenes")
   local tree = require("@tools::console.tree")
 
-  local scene <close> = document.open(scenes.path(args.scene))
-  require("@builtin::assetTypes.scene.shared.loader").prepare(scene)
-  scene:assertSound()
-  local warnings = {}
-  for _, problem in ipairs(scene:locatedProblems()) do
-    if SHAPES_HIERARCHY[problem.kind] then
-      warnings[#warnings + 1] = document.describe(problem)
-    end
-  end
-  require("@builtin::support.notices").warn(warnings)
+  local scene <close> = require("@tools::cli.expanded").open(args.scene)
   local root = args.under and tree.find(scene.world, args.under)
   tree.print(scene.world, scenes.shown(scene.path), { root = root, depth = args.depth, ids = args.ids })
 end
