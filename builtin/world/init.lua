@@ -22,6 +22,7 @@ return misuse.strict("world", {
   transaction = from("history", "transaction"),
   undo = from("history", "undo"),
   redo = from("history", "redo"),
+  reload = from("reloading", "reload"),
   debugSaveToDisk = from("debugFiles", "save"),
   debugLoadFromDisk = from("debugFiles", "load"),
 })

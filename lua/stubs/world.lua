@@ -78,6 +78,18 @@ function world.undo() end
 ---@return string? line The console line that made the step.
 function world.redo() end
 
+---What a reload brought in. `tostring` describes it.
+---@class ReloadReport
+---@field files string[] Those that had changed.
+---@field changes table<string, SceneChange[]> What came in from scene files, by the layer's name.
+
+---Brings in what has changed on disk: scenes, prefabs, assets, scripts and definitions. Handles,
+---runtime state and unsaved edits stay. It raises for a broken file, and where a field was changed
+---both here and on disk, unless `prefer` says which side wins. Nothing of that file comes in then.
+---@param options { prefer: "ours"|"theirs"|nil }?
+---@return ReloadReport
+function world.reload(options) end
+
 ---Writes every layer with all its runtime state. The file is a snapshot, not a scene.
 ---@param path string
 ---@return string path

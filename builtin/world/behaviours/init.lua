@@ -27,6 +27,7 @@ local PROGRESS_INTERVAL = 1024
 ---@field component Frozen? As last seen.
 ---@field source Frozen?
 ---@field file string?
+---@field path string? Its file, also if that could not be read.
 ---@field box Box? None if it could not start.
 ---@field stopped boolean?
 ---@field memory integer
@@ -43,6 +44,7 @@ local PROGRESS_INTERVAL = 1024
 ---@field seen World A snapshot from the start of the step.
 ---@field ledger Ledger
 ---@field read fun(source: any): ScriptSource
+---@field files table<string, string|false> The digest of each source file when it was first read.
 ---@field started integer
 ---@field calls integer
 ---@field closed boolean?
@@ -53,7 +55,7 @@ Behaviours.__index = Behaviours
 ---@param session PlaySession
 ---@return Behaviours
 function behaviours.new(world, session)
-  local self = { world = world, session = session, scripts = {}, started = 0, calls = 0 }
+  local self = { world = world, session = session, scripts = {}, files = {}, started = 0, calls = 0 }
   self.ledger, self.read, self.seen = ledger.new(session.memory), sources.reader(), world:snapshot()
   return setmetatable(self, Behaviours)
 end
@@ -137,11 +139,16 @@ function Behaviours:start(e)
     component = native.getFrozen(e, "components", "Script"),
     source = source,
     file = found.file,
+    path = found.path,
     memory = 0,
     ledger = self.ledger,
     account = self.ledger:accountOf(e),
   }
   self.scripts[e], self.started = script, self.started + 1
+  local isWatched = found.digest or script.account.founder == e -- a script could name missing files without end
+  if found.path and isWatched and self.files[found.path] == nil then
+    self.files[found.path] = found.digest or false
+  end
   if script.account.barred then
     halt(script)
   elseif found.text then
@@ -176,6 +183,21 @@ function Behaviours:scriptOf(e)
     self.scripts[e] = nil
   end
   return component and self:start(e)
+end
+
+---Ends the scripts of a file that has changed. They start anew when they are next needed.
+---@param path string
+---@return integer count
+function Behaviours:restart(path)
+  local count = 0
+  for e, script in pairs(self.scripts) do
+    if script.path == path then
+      halt(script)
+      self.scripts[e], script.account.barred, count = nil, nil, count + 1
+    end
+  end
+  self.files[path], self.read, self.strays = nil, sources.reader(), true
+  return count
 end
 
 ---Starts the scripts that are new, and frees those that are gone.

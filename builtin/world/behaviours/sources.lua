@@ -11,6 +11,8 @@ local MOST_BYTES = 1 << 20
 ---@field text string? Nil if it cannot run.
 ---@field file string?
 ---@field problem string?
+---@field path string? The file that was read, or looked for.
+---@field digest string? Of that file.
 
 ---@param path string
 ---@return ScriptSource
@@ -20,9 +22,9 @@ local function read(path)
   end
   local content <close>, cause = storage.open(path)
   if not content then
-    return { problem = ("%s %s"):format(path, cause) }
+    return { path = path, problem = ("%s %s"):format(path, cause) }
   end
-  return { file = path, text = (content:string():gsub("^\u{FEFF}", "")) }
+  return { file = path, path = path, digest = content:digest(), text = (content:string():gsub("^\u{FEFF}", "")) }
 end
 
 ---@param source any
@@ -38,7 +40,7 @@ local function find(source, cache)
   end
   local place = assetFiles.resolve(source["$asset"], type(source.uid) == "string" and source.uid or nil, cache.search)
   if not place.path then
-    return { problem = ("%s %s"):format(source["$asset"], assetFiles.absence(place)) }
+    return { path = place.named, problem = ("%s %s"):format(source["$asset"], assetFiles.absence(place)) }
   end
   cache.files[place.path] = cache.files[place.path] or read(place.path)
   return cache.files[place.path]
@@ -51,7 +53,7 @@ function sources.reader()
   return function(source)
     local found = find(source, cache)
     if found.text and #found.text > MOST_BYTES then
-      return { file = found.file, problem = "its source is longer than 1 MiB" }
+      found.text, found.problem = nil, "its source is longer than 1 MiB"
     end
     return found
   end
