@@ -6,6 +6,9 @@ local mounts = require("@builtin::vfs.mounts")
 
 local opening = {}
 
+---Whether the project's own code may run, now or when it changes.
+opening.withDefinitions = false
+
 ---@param folder string A real folder, which becomes "/".
 ---@param withDefinitions boolean? Runs the project's /components/*.lua, which need the API's globals.
 function opening.open(folder, withDefinitions)
@@ -14,6 +17,7 @@ function opening.open(folder, withDefinitions)
     misuse.fail("there is no project folder %s", folder)
   end
   mounts.add("/", folder:find("^/") and folder or "./" .. folder) -- a folder may be called "memory"
+  opening.withDefinitions = withDefinitions == true
   if withDefinitions then -- the project's own code will run, and may require its own modules
     local modules = folder == "." and folder or mounts.find("/").folder
     package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(modules, modules, package.path)

@@ -2,6 +2,7 @@
 #include "bind/entity.h"
 #include "bind/files.h"
 #include "core/scene_write.h"
+#include "core/unexpanded.h"
 
 #define BUILDER_CLASS "diorama.builder"
 
@@ -132,6 +133,17 @@ static int l_write(lua_State *L) {
   return 1;
 }
 
+static int l_world(lua_State *L) {
+  dio_builder *builder = self(L);
+  dio_binding *binding = dio_bound(L);
+  dio_world *world = dio_push_world(L, binding);
+  dio_task task = {L, "comparing"};
+  dio_error error;
+  if (!dio_world_unexpanded(world, builder, dio_progress_of(&task), &error))
+    dio_raise(L, "%s", error.message);
+  return 1;
+}
+
 static void set_count(lua_State *L, const char *name, size_t count) {
   lua_pushinteger(L, (lua_Integer)count);
   lua_setfield(L, -2, name);
@@ -168,6 +180,7 @@ int dio_open_builder(lua_State *L) {
                                      {"clean", l_clean},
                                      {"scan", l_scan},
                                      {"write", l_write},
+                                     {"world", l_world},
                                      {"tallies", l_tallies},
                                      {"takeFindings", l_take_findings},
                                      {"close", l_close},

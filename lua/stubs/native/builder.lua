@@ -45,6 +45,10 @@ function Builder:scan() end
 ---@return string cause
 function Builder:write(header, output) end
 
+---The entities that reading the written file would give, sharing their values with the builder's.
+---@return World
+function Builder:world() end
+
 ---Counts: "saved", "private", "runtime", and by flag the entities left out.
 ---@return table<string|integer, integer>
 function Builder:tallies() end
