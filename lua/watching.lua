@@ -1,10 +1,9 @@
 -- Doing work again whenever a file that it read changes. Files are watched by path and compared by
 -- content, so one may be replaced, deleted or not there yet.
 
-local files = require("@native::files")
+local contents = require("@builtin::vfs.contents")
 local interruption = require("@tools::console.interruption")
 local interrupts = require("@native::interrupts")
-local lfs = require("@native::folders")
 local mounts = require("@builtin::vfs.mounts")
 local notices = require("@builtin::support.notices")
 local stamps = require("@native::stamps")
@@ -16,26 +15,9 @@ local watching = {}
 local POLL_MILLISECONDS = 100
 
 ---@class Watch
----@field seen table<string, { stamp: string?, content: string|false }> By real path.
+---@field seen table<string, string|false> The content of each file, by its real path.
 local Watch = {}
 Watch.__index = Watch
-
----@param file string
----@return string|false content A digest, or a folder's names; false if it cannot be read.
-local function contentOf(file)
-  local mode = lfs.attributes(file, "mode")
-  if mode ~= "directory" then
-    return mode == "file" and files.digest(file) or false
-  end
-  local names, opened, nextName, folder = {}, pcall(lfs.dir, file)
-  if not opened then
-    return false
-  end
-  for name in nextName, folder do
-    names[name] = not name:find("^%.") or nil
-  end
-  return table.concat(tables.sortedKeys(names), "/")
-end
 
 ---@return Watch
 function watching.new() return setmetatable({ seen = {} }, Watch) end
@@ -44,9 +26,8 @@ function watching.new() return setmetatable({ seen = {} }, Watch) end
 ---@param file string
 ---@param afresh boolean? Forgets what it held when it was first added, as after writing it oneself.
 function Watch:addFile(file, afresh)
-  if afresh or not self.seen[file] then
-    local stamp = stamps.of(file)
-    self.seen[file] = { stamp = stamp, content = contentOf(file) }
+  if afresh or self.seen[file] == nil then
+    self.seen[file] = contents.ofFile(file).content
   end
 end
 
@@ -65,12 +46,8 @@ end
 function Watch:changes()
   local changed = {}
   for file, seen in pairs(self.seen) do
-    local stamp = stamps.of(file)
-    if not stamp or stamp ~= seen.stamp then
-      local content = contentOf(file)
-      changed[file] = content ~= seen.content or nil
-      seen.stamp, seen.content = stamp, content
-    end
+    self.seen[file] = contents.ofFile(file).content
+    changed[file] = self.seen[file] ~= seen or nil
   end
   return tables.sortedKeys(changed)
 end

@@ -10,11 +10,12 @@ local notices = {}
 ---@field progress fun(label: string, fraction: number)? An error in it cancels the work.
 ---@field printed fun(message: string, e: Entity)? A Script called print.
 ---@field read fun(path: string)? A file was read through the virtual file system.
+---@field writing fun(path: string)? One is about to be written.
 
 ---@type Listener
 notices.listener = support.listener
 
----@param event "warning"|"saved"|"progress"|"printed"|"read"
+---@param event "warning"|"saved"|"progress"|"printed"|"read"|"writing"
 ---@param ... any
 function notices.tell(event, ...)
   local handler = notices.listener[event]

@@ -100,8 +100,9 @@ end
 ---in several ways is listed once, without a link on the way if it can be.
 ---@param top string
 ---@param skipClosed boolean? Passes over a folder that cannot be listed, in place of raising.
+---@param onFolder fun(path: string)? Told of each folder.
 ---@return string[]
-function storage.walk(top, skipClosed)
+function storage.walk(top, skipClosed, onFolder)
   local function namesIn(folder)
     local listed, names = pcall(storage.list, folder)
     if not listed and not skipClosed then
@@ -119,6 +120,9 @@ function storage.walk(top, skipClosed)
     end
     seen[real or path] = true
     found[#found + 1] = kind == "file" and path or nil
+    if onFolder and kind == "folder" then
+      onFolder(path)
+    end
     for _, name in ipairs(kind == "folder" and namesIn(path) or {}) do
       if not name:find("^%.") and name ~= "node_modules" then
         local child, inside = mounts.asFolder(path) .. name, real and mounts.asFolder(real) .. name
@@ -232,6 +236,7 @@ end
 function storage.replace(path, replacement)
   local mount, inner = mounts.find(path)
   check(path, inner ~= "" or nil, "the path is a folder")
+  notices.tell("writing", path)
   local destination = mount.memory and inMemory(path, mount.memory, inner) or onDisk(path)
   local output <close> = destination.output
   check(path, replacement.write(output))

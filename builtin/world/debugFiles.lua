@@ -123,6 +123,7 @@ local function assignScene(layer, revived)
   local sameFile = layer.scene == revived.scene and layer.known[sceneFile(layer)] == revived.digest
   if not sameFile then
     local empty <close> = worlds.new()
+    native.put(empty:root(), true, "notes", "unknown") -- so a reload has nothing to merge from
     layer.baseline:restore(empty)
     layer.scene, layer.path, layer.baselineDigest = revived.scene, revived.scene and paths.scene(revived.scene), nil
   end

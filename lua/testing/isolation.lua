@@ -3,6 +3,7 @@
 local layerStates = require("@builtin::scene.layerStates")
 local loadedAssets = require("@builtin::assetTypes.scene.shared.loadedAssets")
 local mounts = require("@builtin::vfs.mounts")
+local project = require("@builtin::assetTypes.scene.shared.definitions.project")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
 local writing = require("@builtin::assetTypes.scene.shared.writing")
@@ -26,8 +27,9 @@ end
 ---@return fun() restore Puts the project's definitions back as they are now.
 function isolation.keepDefinitions()
   local definitions = registries.project.definitions
-  local kept = tables.merged(definitions)
+  local kept, digests = tables.merged(definitions), tables.merged(project.digests)
   return function()
+    project.digests = tables.merged(digests)
     for name in pairs(tables.merged(definitions, kept)) do
       definitions[name] = kept[name]
     end

@@ -108,7 +108,7 @@ local function refusal(path, existing, generator, options)
   local reason, advice = "it already exists, and was not loaded here", "load it first, save under another name"
   if wasSeen then
     reason = "it has changed on disk since it was last loaded or saved here"
-    advice = "save under another name to keep both, load it again to give up your changes"
+    advice = "call world.reload() to bring that in, load it again to give up your changes"
   end
   if generator and generator.hash == nil then
     local author, intact = provenance(path, existing)

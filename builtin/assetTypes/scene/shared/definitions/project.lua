@@ -8,6 +8,20 @@ local vfs = require("@builtin::vfs")
 
 local project = { FOLDER = "/components" }
 
+---Each file as it was when it last ran.
+---@type table<string, string|false>
+project.digests = {}
+
+---@return string[] files
+---@return string[] folders In which one more could appear.
+function project.files()
+  local found, folders = {}, {}
+  for _, path in ipairs(storage.walk(project.FOLDER, false, function(folder) table.insert(folders, folder) end)) do
+    found[#found + 1] = path:find("%.lua$") and path or nil
+  end
+  return found, folders
+end
+
 ---Runs a file as `require` would, so that one which another has required does not run twice.
 ---@param path string
 ---@param source string
@@ -65,24 +79,23 @@ end
 ---@return Problem[]
 function project.load(quiet)
   local problems, warnings = {}, {}
-  registries.failed = {}
+  registries.failed, project.digests = {}, {}
   for module in pairs(package.loaded) do
     if module:find("^components%.") then
       package.loaded[module] = nil
     end
   end
-  for _, path in ipairs(storage.walk(project.FOLDER)) do
-    if path:find("%.lua$") then
-      local before, source = registries.project:all(), ""
-      local succeeded, cause = pcall(function()
-        source = vfs.read(path)
-        run(path, source)
-      end)
-      claim(path, before, problems)
-      if not succeeded then
-        noteFailure(path, source)
-        table.insert(problems, failure(path, cause))
-      end
+  for _, path in ipairs((project.files())) do
+    project.digests[path] = storage.digest(path) or false
+    local before, source = registries.project:all(), ""
+    local succeeded, cause = pcall(function()
+      source = vfs.read(path)
+      run(path, source)
+    end)
+    claim(path, before, problems)
+    if not succeeded then
+      noteFailure(path, source)
+      table.insert(problems, failure(path, cause))
     end
   end
   for index, problem in ipairs(quiet and {} or problems) do
