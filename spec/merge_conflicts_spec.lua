@@ -240,6 +240,20 @@ describe("a merge conflict", function()
     end)
   end)
 
+  it("does not undo an edit made since the merge, unless that conflict is picked", function()
+    local function scene(hp) return { entities = { { id = "troll", attributes = { hp = hp } } } } end
+    local function resolved(...)
+      vfs.write(branches.file("edited"), (vfs.read(branches.file("merged")):gsub('"hp": 2', '"hp": 9')))
+      local result = project.diorama("resolve", "edited", ...)
+      return { result.status, json.decode(vfs.read(branches.file("edited"))).entities[1].attributes.hp }
+    end
+    branches.write(scene(1), scene(2), scene(3))
+    branches.conflicted("field")
+    assert.same({ 0, 9 }, resolved("--ours"))
+    assert.same({ 1, 9 }, resolved("--theirs"))
+    assert.same({ 0, 3 }, resolved("--theirs", "--only", "troll"))
+  end)
+
   describe("on versions", function()
     local function scene(version, ...)
       local list = {}
@@ -258,6 +272,33 @@ describe("a merge conflict", function()
       assert.same({ Health = 2 }, new.componentVersions)
       assert.same({ Health = { health = 1 } }, new.entities[1].components)
       assert.is_nil(new.entities[2].components)
+      assert.matches('for ours\n  dropped from e2, Health: {"hp": 5}\n$', (select(2, branches.settled("ours"))))
+    end)
+
+    it("is settled by migrate, from either side, with the work of both", function()
+      vfs.write("/components/Health.lua", require("spec.support.definitions").HEALTH)
+      branches.write(
+        scene(nil, { hp = 1 }, { hp = 2 }, { hp = 3 }),
+        scene(2, { max = 1, regen = 4 }, { max = 20 }, { max = 3 }, false, { max = 6 }),
+        scene(nil, { hp = 10 }, { hp = 21 }, false, { hp = 5 })
+      )
+      for _, sides in ipairs({ { "ours", "theirs", 20, 21 }, { "theirs", "ours", 21, 20 } }) do
+        local texts = { vfs.read(branches.file("base")), vfs.read(branches.file("theirs")) }
+        assert.matches("diorama migrate", branches.mergeSaved(sides[1], sides[2]).out)
+        local result = project.diorama("migrate")
+        assert.same({ 0, true }, { result.status, result.err:find("e2: Health.max") ~= nil })
+        local merged, held = json.decode(vfs.read(branches.file("merged"))), {}
+        for _, record in ipairs(merged.entities) do
+          held[record.id] = record.components and record.components.Health
+        end
+        assert.same({ e1 = { max = 10, regen = 4 }, e2 = { max = sides[3] }, e4 = { max = 5 }, e5 = { max = 6 } }, held)
+        assert.same(
+          { 1, "field", sides[4] },
+          { #merged.conflicts, merged.conflicts[1].kind, merged.conflicts[1].theirs }
+        )
+        vfs.write(branches.file("base"), texts[1])
+        vfs.write(branches.file("theirs"), texts[2])
+      end
     end)
 
     it("is not settled with a value from before a later migration", function()

@@ -35,6 +35,11 @@ describe("merging prefab instances", function()
     assert.same({ power = 1, reach = 9 }, component.get(e("porch/bulb"), "Glow"))
   end)
 
+  it("takes an unpacking on both sides for the same change", function()
+    local function unpack() prefab.unpack(e("porch")) end
+    assert.equal(branches.edit("once", unpack), branches.clean(unpack, unpack))
+  end)
+
   it("has a conflict where one side removed a component that the other overrode", function()
     local listing = branches.conflicted(
       "field",

@@ -91,6 +91,9 @@ function conflictListing.print(shown, world)
         print(text.printable(("       %-8s%s"):format(index == 1 and version .. ":" or "", line)))
       end
     end
+    if lines.base and conflict.kind == "version" then
+      print("       To keep the work of both sides: diorama migrate")
+    end
   end
 end
 

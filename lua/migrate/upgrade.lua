@@ -1,9 +1,10 @@
 -- Works out what migration makes of one file, and writes nothing.
 
+local conflicts = require("@builtin::assetTypes.scene.shared.merging.conflicts")
 local document = require("@builtin::assetTypes.scene.shared.document")
-local migration = require("@builtin::assetTypes.scene.shared.prefabs.migration")
 local native = require("@native::entity")
 local progress = require("@builtin::assetTypes.scene.shared.definitions.progress")
+local reconcile = require("@tools::migrate.reconcile")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
@@ -83,13 +84,20 @@ return function(path)
     return upgrade
   end
   local old <close> = scene.world:snapshot()
-  migration.upgradeDocument(scene)
+  local reconciled = reconcile(scene)
   local was, now, migrated = versions.recorded(old), versions.recorded(scene.world), {}
   for _, name in ipairs(tables.sortedKeys(now)) do
     if now[name] > (was[name] or 1) then
       migrated[name] = true
       table.insert(upgrade.steps, ("%s from version %d to %d"):format(name, was[name] or 1, now[name]))
     end
+  end
+  for _, name in ipairs(reconciled) do
+    migrated[name] = true
+    table.insert(upgrade.steps, ("both sides' values of %s merged"):format(name))
+  end
+  if reconciled[1] then
+    conflicts.report(scene, "warning")
   end
   if next(migrated) and not scene:isBroken() then
     upgrade.changes = changesBetween(old, scene.world)

@@ -97,10 +97,11 @@ end
 
 ---Makes each conflict a problem of the document.
 ---@param scene Document
-function conflicts.report(scene)
+---@param severity "warning"? They are errors by default.
+function conflicts.report(scene, severity)
   for index, conflict in ipairs(conflicts.of(scene.world)) do
     local message = ("unsettled merge conflict (see diorama resolve): %s"):format(conflicts.title(conflict))
-    scene:report("error", "conflict", { "conflicts", index }, message)
+    scene:report(severity or "error", "conflict", { "conflicts", index }, message)
   end
 end
 

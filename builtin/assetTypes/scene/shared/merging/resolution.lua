@@ -2,11 +2,14 @@
 
 local conflicts = require("@builtin::assetTypes.scene.shared.merging.conflicts")
 local drafts = require("@builtin::assetTypes.scene.shared.merging.drafts")
+local fields = require("@builtin::assetTypes.scene.shared.merging.fields")
 local instances = require("@builtin::assetTypes.scene.shared.merging.instances")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
+local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local removal = require("@builtin::assetTypes.scene.shared.merging.removal")
+local text = require("@builtin::support.text")
 local wiring = require("@builtin::assetTypes.scene.shared.merging.wiring")
 local wording = require("@builtin::assetTypes.scene.shared.merging.wording")
 local worlds = require("@native::world")
@@ -26,18 +29,43 @@ end
 ---@class Settling
 ---@field world World
 ---@field drafts Drafts
+---@field found table<string, table> Folded records as they were before any choice.
 ---@field side "ours"|"theirs"
+---@field isPicked boolean Whether the conflicts were named one by one.
 ---@field moves Place[] Made together, since one alone may close a cycle.
 ---@field deletions Conflict[] Made last, and together.
 ---@field told string[]
 ---@field wired table<string, any[]>? All connections, once some are settled.
+
+---Sets a value that the merge left as `ours`. An edit that was made since then counts as ours, and
+---only a choice of that very conflict replaces it.
+---@param settling Settling
+---@param id string?
+---@param path string[]
+---@param ours any
+---@param chosen any
+local function choose(settling, id, path, ours, chosen)
+  local world, owner = settling.world, id or records.SCENE
+  settling.found[owner] = settling.found[owner] or fields.fold(records.get(world, owner))
+  local present = records.at(settling.found[owner], path)
+  if settling.found[owner] and not (recordDiff.equal(present, ours) or recordDiff.equal(present, chosen)) then
+    local edit = ("%s, %s: %s"):format(wording.name(world, owner), text.field(path), wording.value(present, world))
+    if settling.side == "ours" then
+      return table.insert(settling.told, "kept a later edit of " .. edit)
+    elseif not settling.isPicked then
+      error(("it would undo a later edit of %s; choose a side for it with --only"):format(edit), 0)
+    end
+    table.insert(settling.told, "undid a later edit of " .. edit)
+  end
+  settling.drafts:set(id, path, chosen)
+end
 
 ---By kind. Each gets the settling, the conflict and the chosen side's value.
 local SETTLE = {}
 
 function SETTLE.field(settling, conflict, chosen)
   refuseIfMigrated(settling.world, conflicts.componentOf(conflict), conflict.version or 1)
-  settling.drafts:set(conflict.entity, assert(conflict.path), chosen)
+  choose(settling, conflict.entity, assert(conflict.path), conflict.ours, chosen)
 end
 
 function SETTLE.prefab(settling, conflict, chosen)
@@ -48,15 +76,21 @@ function SETTLE.prefab(settling, conflict, chosen)
     )
   end
   for _, key in ipairs(instances.CONTENT) do
-    settling.drafts:set(conflict.entity, { key }, chosen[key])
+    choose(settling, conflict.entity, { key }, conflict.ours[key], chosen[key])
   end
 end
 
 function SETTLE.version(settling, conflict, chosen)
   refuseIfMigrated(settling.world, conflict.path[2], conflict.ours.version)
   settling.drafts:set(nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
-  for _, held in ipairs(chosen.values) do
-    settling.drafts:set(held.entity, held.path, held.value)
+  local world, other = settling.world, settling.side == "ours" and conflict.theirs or conflict.ours
+  for index, held in ipairs(chosen.values) do
+    choose(settling, held.entity, held.path, conflict.ours.values[index].value, held.value)
+    local rival = other.values[index].value
+    if not recordDiff.equal(rival, held.value) and not recordDiff.equal(rival, conflict.base.values[index].value) then
+      local subject = ("%s, %s"):format(wording.name(world, held.entity), text.field(held.path))
+      table.insert(settling.told, ("dropped from %s: %s"):format(subject, wording.value(rival, world)))
+    end
   end
 end
 
@@ -127,6 +161,7 @@ end
 function resolution.settle(world, side, numbers)
   local listed, remaining = conflicts.of(world), {}
   local self = { world = world, drafts = drafts.of(world), side = side, moves = {}, deletions = {}, told = {} }
+  self.found, self.isPicked = {}, numbers ~= nil
   for number, conflict in ipairs(listed) do
     if numbers and not numbers[number] then
       table.insert(remaining, conflict)

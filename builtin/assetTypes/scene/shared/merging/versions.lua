@@ -85,7 +85,7 @@ local function contributes(merge, side, name, ids)
   return false
 end
 
----Keeps our values of the type, and sets theirs aside in the conflict.
+---Keeps our values of the type. The conflict lists each value that is not the same in all three.
 ---@param merge Merge
 ---@param name string
 ---@param ids string[]
@@ -96,12 +96,13 @@ local function dispute(merge, name, ids)
   local base, ours, theirs = summary(merge.base), summary(merge.ours.world), summary(merge.theirs.world)
   for _, id in ipairs(ids) do
     local mine, yours = merge.ours:record(id), merge.theirs:record(id)
-    local old = fields.fold(records.get(merge.base, id))
+    local old = mine and yours and fields.fold(records.get(merge.base, id)) -- else it is one side's alone
     for _, path in ipairs(pathsOf(name, mine, yours)) do
+      local was = records.cleared(records.at(old, path), merge.isGone)
       local own = records.cleared(records.at(mine, path), merge.isGone)
       local other = records.cleared(records.at(yours, path), merge.isGone)
-      if not recordDiff.equal(own, other) then
-        table.insert(base.values, { entity = id, path = path, value = records.at(old, path) })
+      if not (recordDiff.equal(own, other) and recordDiff.equal(own, was)) then
+        table.insert(base.values, { entity = id, path = path, value = was })
         table.insert(ours.values, { entity = id, path = path, value = own })
         table.insert(theirs.values, { entity = id, path = path, value = other })
         for _, side in pairs({ mine and merge.ours, yours and merge.theirs }) do

@@ -3,6 +3,7 @@
 
 local connections = require("@builtin::assetTypes.scene.shared.connections")
 local edits = require("@builtin::assetTypes.scene.shared.prefabs.edits")
+local files = require("@native::files")
 local layerStates = require("@builtin::scene.layerStates")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
@@ -19,6 +20,8 @@ local template = require("@builtin::assetTypes.scene.shared.prefabs.template")
 local values = require("@native::values")
 
 local unpacking = {}
+
+local ID_LENGTH = 16
 
 ---The connections that an entity had inherited, and no longer does, become the scene's own.
 ---@param e Entity
@@ -97,7 +100,19 @@ local function adoptResources(world, roots)
   prefabs.renameResources(world, renamed)
 end
 
----Gives the root and each nested instance the record that it is to have, and mints the new ids.
+---It follows from the old id, or two branches that unpack one instance would merge into doubles.
+---@param world World
+---@param id string
+---@return string
+local function idOnceUnpacked(world, id)
+  repeat
+    local hashed <close> = files.text(id)
+    id = hashed:digest():sub(1, ID_LENGTH)
+  until not world:byId(id)
+  return id
+end
+
+---Gives the root and each nested instance the record that it is to have, and finds the new ids.
 ---@param root Entity
 ---@param members Entity[]
 ---@param ids table<string, string> Gets the new ones.
@@ -109,7 +124,7 @@ local function prepareRecords(root, members, ids, warn)
   for _, e in ipairs(members) do
     local _, key = ownership.instanceOf(e)
     if e ~= root and not key:find("/", 1, true) then
-      ids[e.id], goesOn[key] = world:mintId(e.parent, e.name), true
+      ids[e.id], goesOn[key] = idOnceUnpacked(world, e.id), true
       if sources.referenceOf(e) ~= nil then
         native.put(e, effective(e), "extra", "overrides")
         goesOn[key .. "/"] = true
