@@ -1,0 +1,221 @@
+/* "@native::gltf": the parts of a glTF export that are done for every entity or every byte. */
+#include "bind/convert.h"
+#include "bind/files.h"
+#include "bind/handle.h"
+#include "core/hierarchy.h"
+#include "core/json_write.h"
+#include "core/number.h"
+#include "core/record.h"
+#include "core/transform.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { WORLD = 1, OUTPUT, MEMBERS, PARTS };
+
+typedef struct {
+  lua_State *L;
+  dio_binding *binding;
+  const dio_world *world;
+  dio_json_writer file, note; /* a note is written to memory, and then to the file as a string */
+  uint32_t *index_of;         /* by slot */
+} exporter;
+
+static void put(const dio_json_writer *writer, const char *text) {
+  dio_output_write(writer->output, text, strlen(text));
+}
+
+/* `start` is all that comes before the value. Writes nothing for no value. */
+static void put_member(const dio_json_writer *writer, const char *start, dio_value value) {
+  if (value) {
+    put(writer, start);
+    dio_json_write(writer, value, 0);
+  }
+}
+
+/* Readers keep these in single precision, so none may lie beyond its range. */
+static void put_numbers(const exporter *x, const char *start, const double *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    put_member(&x->file, i ? ", " : start, dio_float(fmax(-FLT_MAX, fmin(numbers[i], FLT_MAX))));
+  put(&x->file, "]");
+}
+
+static void put_transform(const exporter *x, const dio_value *field) {
+  dio_vec3 at = dio_vec3_of(field[DIO_POSITION]), scale = dio_vec3_of(field[DIO_SCALE]);
+  dio_quat q = dio_quat_of(field[DIO_ROTATION]);
+  if (at.x != 0 || at.y != 0 || at.z != 0)
+    put_numbers(x, ", \"translation\": [", (double[]){at.x, at.y, at.z}, 3);
+  if (q.x != 0 || q.y != 0 || q.z != 0) {
+    double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    put_numbers(x, ", \"rotation\": [",
+                (double[]){q.x / length, q.y / length, q.z / length, q.w / length}, 4);
+  }
+  if (scale.x != 1 || scale.y != 1 || scale.z != 1)
+    put_numbers(x, ", \"scale\": [", (double[]){scale.x, scale.y, scale.z}, 3);
+}
+
+static void put_children(const exporter *x, dio_slot slot) {
+  const char *start = ", \"children\": [", *joint = start;
+  if (lua_rawgeti(x->L, PARTS, slot) == LUA_TTABLE) {
+    for (lua_Integer i = 1; i <= (lua_Integer)lua_rawlen(x->L, -1); i++, joint = ", ") {
+      lua_rawgeti(x->L, -1, i);
+      put_member(&x->file, joint, dio_integer((int32_t)lua_tointeger(x->L, -1)));
+      lua_pop(x->L, 1);
+    }
+  }
+  lua_pop(x->L, 1);
+  for (dio_slot child = dio_node_at(x->world, slot)->first; child; joint = ", ") {
+    put_member(&x->file, joint, dio_integer(x->index_of[child]));
+    child = dio_node_at(x->world, child)->next;
+  }
+  if (joint != start)
+    put(&x->file, "]");
+}
+
+static void put_supplied(const exporter *x, dio_slot slot) {
+  const char *start = ", \"supplied\": [", *joint = start;
+  for (dio_slot child = dio_node_at(x->world, slot)->first; child;) {
+    const dio_node *node = dio_node_at(x->world, child);
+    if (node->flags & DIO_OWNED) {
+      put_member(&x->note, joint, node->record.field[DIO_ID]);
+      joint = ", ";
+    }
+    child = node->next;
+  }
+  if (joint != start)
+    put(&x->note, "]");
+}
+
+/* Compact JSON has no control characters, so only two kinds of byte need an escape. */
+static void put_quoted(dio_output *output, const dio_buffer *json) {
+  enum { BATCH = 4096 };
+  DIO_OUTPUT_LITERAL(output, "\"");
+  for (size_t done = 0; done < json->count;) {
+    size_t end = json->count - done > BATCH ? done + BATCH : json->count;
+    char *at = dio_output_reserve(output, 2 * (end - done));
+    for (const char *byte = json->items + done, *last = json->items + end; byte < last; byte++) {
+      *at = '\\';
+      at += *byte == '"' || *byte == '\\';
+      *at++ = *byte;
+    }
+    output->at = at;
+    done = end;
+  }
+  DIO_OUTPUT_LITERAL(output, "\"");
+}
+
+static void put_note(const exporter *x, dio_slot slot) {
+  const dio_node *node = dio_node_at(x->world, slot);
+  dio_output *note = x->note.output;
+  dio_record record = node->record;
+  record.field[DIO_PARENT] = dio_field_of(x->world, node->parent, DIO_ID);
+  put_member(&x->note, "{\"order\": ", dio_integer(x->index_of[slot]));
+  put_member(&x->note, ", \"record\": ",
+             dio_hold(x->L, x->binding, dio_record_object(x->world->store, &record)));
+  put_member(&x->note, ", \"awaits\": ", node->record.field[DIO_PARENT]);
+  put_supplied(x, slot);
+  put(&x->note, "}");
+  dio_output_flush(note);
+  if (note->failure)
+    dio_raise(x->L, "out of memory");
+  put_quoted(x->file.output, &note->memory);
+  note->memory.count = note->flushed = 0;
+}
+
+static void put_node(const exporter *x, dio_slot slot) {
+  const dio_value *field = dio_node_at(x->world, slot)->record.field;
+  put_member(&x->file, "{\"name\": ", field[dio_count(field[DIO_NAME]) ? DIO_NAME : DIO_ID]);
+  put_transform(x, field);
+  put_children(x, slot);
+  if (lua_rawgeti(x->L, MEMBERS, slot) == LUA_TSTRING) {
+    put(&x->file, ", ");
+    put(&x->file, lua_tostring(x->L, -1));
+  }
+  lua_pop(x->L, 1);
+  put_member(&x->file, ", \"extras\": {\"id\": ", field[DIO_ID]);
+  if (dio_count(field[DIO_COMPONENTS]))
+    put_member(&x->file, ", \"components\": ", field[DIO_COMPONENTS]);
+  if (dio_count(field[DIO_ATTRIBUTES]))
+    put_member(&x->file, ", \"attributes\": ", field[DIO_ATTRIBUTES]);
+  put(&x->file, ", \"diorama\": ");
+  put_note(x, slot);
+  put(&x->file, "}}");
+}
+
+/* Checks the first two arguments, and leaves what it allocates on the stack. */
+static exporter begin(lua_State *L) {
+  exporter x = {.L = L, .binding = dio_bound(L)};
+  x.world = dio_check_world(L, x.binding, WORLD);
+  x.file = (dio_json_writer){dio_check_output(L, OUTPUT), x.world->store, true};
+  x.index_of = lua_newuserdatauv(L, x.world->slots * sizeof *x.index_of, 0);
+  uint32_t index = 0;
+  for (dio_slot slot = DIO_ROOT; (slot = dio_walk(x.world, slot, DIO_ROOT));)
+    x.index_of[slot] = index++;
+  return x;
+}
+
+static int l_write_nodes(lua_State *L) {
+  luaL_checktype(L, MEMBERS, LUA_TTABLE);
+  luaL_checktype(L, PARTS, LUA_TTABLE);
+  exporter x = begin(L);
+  x.note = (dio_json_writer){dio_push_output(L, DIO_OUTPUT_TO_MEMORY), x.world->store, true};
+  dio_task task = {L, "writing glTF"};
+  dio_progress progress = dio_progress_of(&task);
+  dio_error error;
+  for (dio_slot slot = DIO_ROOT; (slot = dio_walk(x.world, slot, DIO_ROOT));) {
+    uint32_t index = x.index_of[slot];
+    put(&x.file, index ? ",\n" : "");
+    put_node(&x, slot);
+    if (!dio_progress_step(&progress, index, index, x.world->count, &error))
+      dio_raise(L, "%s", error.message);
+  }
+  return 0;
+}
+
+static int l_top_nodes(lua_State *L) {
+  const dio_world *world = dio_check_world(L, dio_bound(L), WORLD);
+  lua_newtable(L);
+  lua_Integer index = 0, count = 0;
+  for (dio_slot slot = DIO_ROOT; (slot = dio_walk(world, slot, DIO_ROOT)); index++) {
+    if (dio_node_at(world, slot)->parent == DIO_ROOT) {
+      lua_pushinteger(L, index);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+  return 1;
+}
+
+static int l_size(lua_State *L) {
+  const dio_output *output = dio_check_output(L, 1);
+  lua_pushinteger(L, (lua_Integer)output->flushed + (output->at - output->buffer));
+  return 1;
+}
+
+static int l_base64(lua_State *L) {
+  static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+  enum { PADDING = 64 };
+  size_t length;
+  const unsigned char *bytes = (const unsigned char *)luaL_checklstring(L, 1, &length);
+  luaL_Buffer buffer;
+  char *at = luaL_buffinitsize(L, &buffer, (length + 2) / 3 * 4);
+  for (size_t done = 0; done < length; done += 3) {
+    uint32_t group = 0;
+    for (size_t i = done; i < done + 3; i++)
+      group = group << 8 | (i < length ? bytes[i] : 0);
+    for (size_t i = 0; i < 4; i++)
+      *at++ = digits[done + i <= length ? group >> (18 - 6 * i) & 63 : PADDING];
+  }
+  luaL_pushresultsize(&buffer, (length + 2) / 3 * 4);
+  return 1;
+}
+
+int dio_open_gltf(lua_State *L) {
+  static const luaL_Reg functions[] = {{"writeNodes", l_write_nodes},
+                                       {"topNodes", l_top_nodes},
+                                       {"size", l_size},
+                                       {"base64", l_base64},
+                                       {NULL, NULL}};
+  lua_newtable(L);
+  dio_register(L, functions);
+  return 1;
+}

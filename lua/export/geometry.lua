@@ -1,0 +1,206 @@
+-- The triangles of Mesh components, in one buffer. Equal data is stored once.
+
+local looks = require("@tools::export.looks")
+local newList = require("@tools::export.list")
+local shapes = require("@tools::shapes")
+
+local geometry = {}
+
+local SEGMENTS = 24
+
+---A mesh has its size and offset in its vertices, so that its entity is one plain object in any tool.
+---Past this many vertices, each further size is a scaled node that shares the unit shape.
+local MOST_SIZED_VERTICES = 1 << 17
+
+local FLOAT, UNSIGNED_SHORT, UNSIGNED_INT = 5126, 5123, 5125
+local VERTEX_DATA, INDEX_DATA = 34962, 34963
+local ONE, ZERO = { 1.0, 1.0, 1.0 }, { 0.0, 0.0, 0.0 }
+
+---A shape with a vertex for each normal.
+---@class Triangles
+---@field points number[][]
+---@field normals number[][]
+---@field corners integer[] From 0, three for each triangle.
+---@field sheet boolean?
+
+---@type table<Shape, Triangles>
+local triangulated = setmetatable({}, { __mode = "k" })
+
+---@param shape Shape
+---@return Triangles
+local function triangulate(shape)
+  local points, normals, corners, known = {}, {}, {}, {}
+  local function addCorner(face, corner)
+    local normal = face.normals[corner]
+    local key = ("<I4fff"):pack(face[corner], normal[1], normal[2], normal[3])
+    if not known[key] then
+      known[key] = #points
+      points[#points + 1], normals[#points + 1] = shape.vertices[face[corner]], normal
+    end
+    corners[#corners + 1] = known[key]
+  end
+  for _, face in ipairs(shape.faces) do
+    for last = 3, #face do
+      addCorner(face, 1)
+      addCorner(face, last - 1)
+      addCorner(face, last)
+    end
+  end
+  return { points = points, normals = normals, corners = corners, sheet = shape.sheet }
+end
+
+---What a Mesh shows.
+---@param mesh any
+---@return Triangles? triangles Nil if it is hidden, or only names a model.
+---@return number[] size
+---@return number[] offset
+---@return string name "outline", or the primitive.
+function geometry.of(mesh)
+  if type(mesh) ~= "table" or mesh.visible == false then
+    return nil, ONE, ZERO, ""
+  end
+  local outline = mesh.outline and shapes.outline(mesh.outline)
+  if outline then
+    for index, point in ipairs(outline.vertices) do
+      outline.vertices[index] = looks.vector(point, ZERO)
+    end
+    return triangulate(outline), ONE, ZERO, "outline"
+  elseif not shapes.isPrimitive(mesh.primitive) then
+    return nil, ONE, ZERO, ""
+  end
+  local size = looks.vector(mesh.size, ONE)
+  local shape = shapes.unit(mesh.primitive, SEGMENTS, size)
+  triangulated[shape] = triangulated[shape] or triangulate(shape)
+  return triangulated[shape], size, looks.vector(mesh.offset, ZERO), mesh.primitive
+end
+
+---@class BufferView
+---@field [integer] string
+---@field length integer
+---@field target integer
+---@field accessors table<string, integer> By their bytes.
+
+---@class GeometryBuffer
+---@field accessors ExportList
+---@field private views BufferView[] Of vectors, then of indices.
+---@field private made table<Triangles, table<string, string>> By size and offset.
+---@field private sized integer
+local Buffer = {}
+Buffer.__index = Buffer
+
+---@return GeometryBuffer
+function geometry.buffer()
+  local views =
+    { { length = 0, target = VERTEX_DATA, accessors = {} }, { length = 0, target = INDEX_DATA, accessors = {} } }
+  local made = setmetatable({}, { __mode = "k" })
+  return setmetatable({ accessors = newList(), views = views, made = made, sized = 0 }, Buffer)
+end
+
+---@param viewIndex integer
+---@param bytes string A multiple of 4.
+---@param accessor table Without its place.
+---@return integer index
+function Buffer:store(viewIndex, bytes, accessor)
+  local view = self.views[viewIndex + 1]
+  if not view.accessors[bytes] then
+    accessor.bufferView, accessor.byteOffset = viewIndex, view.length
+    view[#view + 1], view.length = bytes, view.length + #bytes
+    view.accessors[bytes] = self.accessors:add(accessor)
+  end
+  return view.accessors[bytes]
+end
+
+---@param vector number[]
+---@return number[]
+local function inSinglePrecision(vector)
+  local x, y, z = ("fff"):unpack(("fff"):pack(table.unpack(vector)))
+  return { x, y, z }
+end
+
+---@param vectors number[][]
+---@param change fun(x: number, y: number, z: number): number, number, number
+---@return integer index
+function Buffer:storeVectors(vectors, change)
+  local packed, least, most = {}, { math.huge, math.huge, math.huge }, { -math.huge, -math.huge, -math.huge }
+  for index, vector in ipairs(vectors) do
+    local changed = { change(vector[1], vector[2], vector[3]) }
+    packed[index] = ("<fff"):pack(changed[1], changed[2], changed[3])
+    for axis = 1, 3 do
+      local part = changed[axis]
+      least[axis], most[axis] = part < least[axis] and part or least[axis], part > most[axis] and part or most[axis]
+    end
+  end
+  local accessor = { type = "VEC3", componentType = FLOAT, count = #vectors }
+  accessor.min, accessor.max = inSinglePrecision(least), inSinglePrecision(most)
+  return self:store(0, table.concat(packed), accessor)
+end
+
+---@param triangles Triangles
+---@param isMirrored boolean Its triangles then run the other way round.
+---@return integer index
+function Buffer:storeCorners(triangles, isMirrored)
+  local isShort = #triangles.points < 0xFFFF
+  local corners, form, packed = triangles.corners, isShort and "<I2I2I2" or "<I4I4I4", {}
+  local second, third = isMirrored and 2 or 1, isMirrored and 1 or 2
+  for first = 1, #corners, 3 do
+    packed[#packed + 1] = form:pack(corners[first], corners[first + second], corners[first + third])
+  end
+  local bytes = table.concat(packed)
+  local accessor = { type = "SCALAR", componentType = isShort and UNSIGNED_SHORT or UNSIGNED_INT, count = #corners }
+  return self:store(1, bytes .. ("\0"):rep(-#bytes % 4), accessor)
+end
+
+---@param triangles Triangles
+---@param size number[]
+---@param offset number[]
+---@return string
+function Buffer:make(triangles, size, offset)
+  local sx, sy, sz = table.unpack(size)
+  local positions = self:storeVectors(
+    triangles.points,
+    function(x, y, z) return x * sx + offset[1], y * sy + offset[2], z * sz + offset[3] end
+  )
+  local function thickness(side) return math.abs(side) < 1e-30 and 1e-30 or side end -- a flat shape has normals too
+  local tx, ty, tz = thickness(sx), thickness(sy), thickness(sz)
+  local normals = self:storeVectors(triangles.normals, function(x, y, z)
+    x, y, z = x / tx, y / ty, z / tz
+    local length = math.sqrt(x * x + y * y + z * z)
+    return x / length, y / length, z / length
+  end)
+  local corners = self:storeCorners(triangles, tx * ty * tz < 0)
+  return ('"attributes": {"NORMAL": %d, "POSITION": %d}, "indices": %d'):format(normals, positions, corners)
+end
+
+---Stores what `geometry.of` gave.
+---@param triangles Triangles
+---@param size number[]
+---@param offset number[]
+---@return string members Of a glTF primitive, as JSON.
+---@return ExportPose? pose Within the entity, unless the vertices have the size and the offset.
+function Buffer:add(triangles, size, offset)
+  self.made[triangles] = self.made[triangles] or {}
+  local made = self.made[triangles]
+  local isUnit = size == ONE and offset == ZERO
+  local key = isUnit and "" or ("dddddd"):pack(size[1], size[2], size[3], offset[1], offset[2], offset[3])
+  if not made[key] then
+    if not isUnit and self.sized >= MOST_SIZED_VERTICES then
+      return self:add(triangles, ONE, ZERO), { translation = offset ~= ZERO and offset or nil, scale = size }
+    end
+    made[key], self.sized = self:make(triangles, size, offset), self.sized + (isUnit and 0 or #triangles.points)
+  end
+  return made[key]
+end
+
+---@return string bytes
+---@return ExportList bufferViews
+function Buffer:finish()
+  local bytes, views = "", newList()
+  for _, view in ipairs(self.accessors[1] and self.views or {}) do
+    local stride = view.target == VERTEX_DATA and 12 or nil
+    views:add({ buffer = 0, byteOffset = #bytes, byteLength = view.length, byteStride = stride, target = view.target })
+    bytes = bytes .. table.concat(view)
+  end
+  return bytes, views
+end
+
+return geometry

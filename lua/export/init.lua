@@ -1,0 +1,93 @@
+-- Writes a world as glTF 2.0. "@tools::import.gltf.restoring" reads it back.
+
+local container = require("@tools::export.container")
+local contents = require("@tools::export.contents")
+local gltf = require("@native::gltf")
+local looks = require("@tools::export.looks")
+local sceneNote = require("@tools::export.sceneNote")
+local tables = require("@builtin::support.tables")
+local values = require("@native::values")
+
+local export = {}
+
+---The `extras.diorama` of a node. It is JSON inside a string, since other tools do not keep the
+---kinds of numbers, or even booleans, in the extras that they can read.
+---@class ExportNote
+---@field record table The entity's, with what its prefab supplies.
+---@field order integer Its place among all entities, depth-first.
+---@field awaits string? The id of a parent that is not there.
+---@field supplied string[]? The ids of its children that a prefab supplies.
+---@field part "Mesh"|"Camera"|"Light"|nil Stands alone, on a node that is no entity.
+
+---@param output Output
+---@param items string[]
+---@param joint string What goes before the first.
+local function writeItems(output, items, joint)
+  for _, item in ipairs(items) do
+    output:write(joint)
+    output:write(item)
+    joint = ",\n"
+  end
+end
+
+---glTF has no empty lists.
+---@param output Output
+---@param key string
+---@param items string[]
+local function writeList(output, key, items)
+  if items[1] then
+    writeItems(output, items, ('"%s": [\n'):format(key))
+    output:write("\n],\n")
+  end
+end
+
+---@param output Output
+---@param shown ExportContents
+local function writeExtensions(output, shown)
+  local used = {}
+  used[#used + 1] = shown.lights[1] and values.encode(looks.LIGHTS)
+  used[#used + 1] = shown.glowing and values.encode(looks.STRENGTH) or nil
+  writeList(output, "extensionsUsed", used)
+  if shown.lights[1] then
+    writeItems(output, shown.lights, ('"extensions": {"%s": {"lights": [\n'):format(looks.LIGHTS))
+    output:write("\n]}},\n")
+  end
+end
+
+---@param world World A prepared one.
+---@param path string Normalized. Its suffix says whether the file is binary.
+---@param options { name: string, overwrite: boolean? }
+---@return boolean changed
+---@return ExportContents
+function export.write(world, path, options)
+  local shown, isBinary = contents.of(world), container.kindOf(path) == "glb"
+  local bytes, bufferViews = shown.buffer:finish()
+  local uri = not isBinary and "data:application/octet-stream;base64," .. gltf.base64(bytes) or nil
+  local buffer = bytes ~= "" and values.encode({ byteLength = #bytes, uri = uri }, true) or nil
+  local scene = values.encode({
+    name = options.name,
+    nodes = tables.unlessEmpty(gltf.topNodes(world)),
+    extras = { diorama = sceneNote(world) },
+  }, true)
+
+  local function writeJson(output)
+    writeExtensions(output, shown)
+    writeList(output, "scenes", { scene })
+    if world:count() > 0 then
+      output:write('"nodes": [\n')
+      gltf.writeNodes(world, output, shown.members, shown.partsOf)
+      writeItems(output, shown.parts, ",\n")
+      output:write("\n],\n")
+    end
+    writeList(output, "cameras", shown.cameras)
+    writeList(output, "meshes", shown.meshes)
+    writeList(output, "materials", shown.materials)
+    writeList(output, "accessors", shown.buffer.accessors)
+    writeList(output, "bufferViews", bufferViews)
+    writeList(output, "buffers", { buffer })
+    output:write('"scene": 0}\n')
+  end
+  return container.write(path, writeJson, isBinary and bytes or nil, options.overwrite), shown
+end
+
+return export
