@@ -18,6 +18,22 @@ function container.kindOf(path)
   return (suffix == "gltf" or suffix == "glb") and suffix or nil
 end
 
+---Whether this is the JSON of an export, as it was written.
+---@param json string
+---@return boolean
+function container.isUntouched(json)
+  local hash, start = json:sub(1, 2 * #FIRST_LINE):match('^[^\n]*"hash": "(%x+)"}},\n()')
+  if not hash then
+    return false
+  end
+  local last = #json
+  while json:byte(last) == 32 do -- a binary file's padding
+    last = last - 1
+  end
+  local rest <close> = files.text(json:sub(start, last))
+  return rest:digest() == hash
+end
+
 ---@param path string
 ---@return boolean
 local function isReplaceable(path)
@@ -31,12 +47,7 @@ local function isReplaceable(path)
   elseif json:find("\r\n", 1, true) then -- as git may have checked it out
     json = json:gsub("\r\n", "\n")
   end
-  local firstLine, last = json:sub(1, 2 * #FIRST_LINE):match("{.-\n") or "", #json
-  while json:byte(last) == 32 do
-    last = last - 1
-  end
-  local rest <close> = files.text(json:sub(select(2, json:find(firstLine, 1, true)) + 1, last))
-  return firstLine == FIRST_LINE:format(rest:digest())
+  return container.isUntouched(json)
 end
 
 ---Replaces only an untouched export or an empty file, unless told to overwrite.

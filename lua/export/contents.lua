@@ -45,8 +45,8 @@ local function attach(self, e, component, member, pose)
   end
   local node = pose or {} --[[@as table]]
   node.name = nameOf(e) .. " " .. component
-  local form = '%s, %s, "extras": {"diorama": "{\\"part\\": \\"%s\\"}"}}'
-  local index = self.parts:add(form:format(values.encode(node, true):sub(1, -2), member, component))
+  node.extras = { diorama = ('{"part": "%s", "of": %s}'):format(component, values.encode(e.id)) }
+  local index = self.parts:add(("{%s, %s"):format(member, values.encode(node, true):sub(2)))
   self.partsOf[slot] = self.partsOf[slot] or {}
   table.insert(self.partsOf[slot], self.world:count() + index)
 end

@@ -17,7 +17,8 @@ local export = {}
 ---@field order integer Its place among all entities, depth-first.
 ---@field awaits string? The id of a parent that is not there.
 ---@field supplied string[]? The ids of its children that a prefab supplies.
----@field part "Mesh"|"Camera"|"Light"|nil Stands alone, on a node that is no entity.
+---@field part "Mesh"|"Camera"|"Light"|nil What a node that is no entity shows, in place of the above.
+---@field of string? The id of that part's entity.
 
 ---@param output Output
 ---@param items string[]
@@ -67,7 +68,7 @@ function export.write(world, path, options)
   local scene = values.encode({
     name = options.name,
     nodes = tables.unlessEmpty(gltf.topNodes(world)),
-    extras = { diorama = sceneNote(world) },
+    extras = { diorama = sceneNote(shown) },
   }, true)
 
   local function writeJson(output)

@@ -11,6 +11,8 @@ local writing = require("@builtin::assetTypes.scene.shared.writing")
 
 ---@class SceneNote
 ---@field document table Its keys other than "format", "version", "entities" and "generator".
+---@field hasLights boolean?
+---@field hasCameras boolean?
 ---@field prefabs table<string, { path: string, document: table }>? By what references to them give:
 ---the uid, or else the path.
 
@@ -37,9 +39,10 @@ local function gatherPrefabs(world, prefabs, search)
   end
 end
 
----@param world World A prepared one.
+---@param shown ExportContents
 ---@return string json A SceneNote.
-return function(world)
+return function(shown)
+  local world = shown.world
   local header, prefabs = writing.header(world), {}
   header.format, header.version, header.generator = nil, nil, nil
   header.connections = connections.gather(world, function() return true end, error)
@@ -47,5 +50,7 @@ return function(world)
   for key, prefab in pairs(prefabs) do
     prefabs[key] = prefab or nil
   end
-  return values.encode({ document = header, prefabs = tables.unlessEmpty(prefabs) }, true)
+  local note = { document = header, prefabs = tables.unlessEmpty(prefabs) }
+  note.hasLights, note.hasCameras = #shown.lights > 0, #shown.cameras > 0
+  return values.encode(note, true)
 end

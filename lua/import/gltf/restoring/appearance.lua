@@ -1,0 +1,244 @@
+-- The changes that were made to a node's mesh, material, camera and light. Each is compared with what
+-- the export wrote, so that a value which glTF could not hold stays as authored.
+
+local content = require("@tools::import.gltf.content")
+local geometry = require("@tools::export.geometry")
+local isObject = require("@builtin::assetTypes.scene.shared.saver.recordDiff").isObject
+local looks = require("@tools::export.looks")
+local placement = require("@tools::import.gltf.restoring.placement")
+local tables = require("@builtin::support.tables")
+local transforms = require("@tools::import.transforms")
+local vectors = require("@native::vectors")
+
+local appearance = {}
+
+local NOISE, IDENTITY, NOTHING = 1e-5, placement.IDENTITY, {}
+local COLOR_STEP = 1.5e-4 -- colours are read to four decimals
+
+---@param a any
+---@param b any
+---@param step number
+---@return boolean
+local function isNear(a, b, step)
+  if type(a) == "number" and type(b) == "number" then
+    return math.abs(a - b) <= step + NOISE * math.abs(a)
+  elseif type(a) ~= "table" or type(b) ~= "table" then
+    return a == b
+  end
+  for index, number in ipairs(b) do
+    if not isNear(a[index], number, COLOR_STEP) then
+      return false
+    end
+  end
+  return true
+end
+
+---@param value any
+---@return any
+local function tidied(value)
+  if type(value) == "number" then
+    return transforms.tidy(value)
+  end
+  return type(value) == "table" and value[4] == 1 and { table.unpack(value, 1, 3) } or value
+end
+
+---The fields that make an export give what was found.
+---@param authored any
+---@param found table
+---@param asExported fun(fields: any): table What the import reads from the export of these fields.
+---@return table? changes
+local function changesTo(authored, found, asExported)
+  local changes = {}
+  for _ = 1, 2 do -- one change can call for another: a bright colour is part of the intensity
+    local exported = asExported(next(changes) and tables.merged(isObject(authored) and authored or nil, changes) or authored)
+    for field, value in pairs(found) do
+      if not isNear(exported[field], value, NOISE) then
+        changes[field] = tidied(value)
+      end
+    end
+    if not next(changes) then
+      return nil
+    end
+  end
+  return changes
+end
+
+---@param node GltfPart
+---@param json table?
+---@return GltfPart
+local function asPart(node, json) return node:inner("extras", nil, json or NOTHING) end
+
+---@param fields table
+---@return table
+local function withEmission(fields)
+  fields.emissive = fields.emissive or { 0, 0, 0 }
+  return fields
+end
+
+---@param mesh GltfPart
+---@return integer
+local function countCorners(mesh)
+  local count = 0
+  for _, primitive in ipairs(mesh:objects("primitives")) do
+    local corners = primitive:follow("indices", "accessors") or primitive:object("attributes"):follow("POSITION", "accessors")
+    count = count + (corners and corners:number("count") or 0)
+  end
+  return count
+end
+
+---@param points number[][]
+---@return number[] size
+---@return number[] centre
+local function boundsOf(points)
+  local least, most = { table.unpack(points[1]) }, { table.unpack(points[1]) }
+  for _, point in ipairs(points) do
+    for axis = 1, 3 do
+      least[axis], most[axis] = math.min(least[axis], point[axis]), math.max(most[axis], point[axis])
+    end
+  end
+  local size, centre = {}, {}
+  for axis = 1, 3 do
+    size[axis], centre[axis] = most[axis] - least[axis], (most[axis] + least[axis]) / 2
+  end
+  return size, centre
+end
+
+---The size and offset that a mesh has now.
+---@param authored any The Mesh.
+---@param mesh GltfPart
+---@param within table The transform of the mesh's node in its entity.
+---@return table? changes Nil if it has none.
+---@return boolean isModel Whether it is some other shape now.
+local function resized(authored, mesh, within)
+  local triangles, size, offset, name = geometry.of(authored)
+  local box = content.boxAround(mesh)
+  if not triangles or not box or countCorners(mesh) ~= #triangles.corners then
+    return nil, true
+  elseif name == "outline" then
+    size, offset = boundsOf(triangles.points)
+  end
+  local foundSize, foundOffset, reach = {}, {}, 0
+  for axis = 1, 3 do
+    local scale, isThin = within.scale[axis], name == "plane" and axis == 2
+    foundSize[axis] = isThin and size[axis] or math.abs(box.size[axis] * scale) * (size[axis] < 0 and -1 or 1)
+    foundOffset[axis] = (box.offset and box.offset[axis] or 0) * scale + within.position[axis]
+    reach = math.max(reach, math.abs(size[axis]) + math.abs(offset[axis]))
+  end
+  local newSize = placement.settle(size, foundSize, reach * NOISE / 2, 0)
+  local newOffset = placement.settle(offset, foundOffset, reach * NOISE / 2, 0)
+  local changes = tables.unlessEmpty({ size = newSize ~= size and newSize or nil, offset = newOffset ~= offset and newOffset or nil })
+  return changes, changes ~= nil and name == "outline"
+end
+
+---@alias Changes fun(component: string, fields: table?, removed: string?)
+
+---@param change Changes
+---@param authored table The exported components.
+---@param holder GltfPart
+---@param within table
+---@param lostRotation boolean
+local function compareMesh(change, authored, holder, within, lostRotation)
+  local mesh = holder:follow("mesh", "meshes")
+  if not mesh then
+    return
+  end
+  local changes, isModel = resized(authored.Mesh, mesh, within)
+  if isModel or changes and lostRotation then
+    local model = tables.merged({ offset = IDENTITY.position, visible = true }, content.boxAround(mesh))
+    change("Mesh", tables.merged(model, { source = holder.file.source:asFile() }), "outline")
+    change("gltf.Node", { mesh = holder.json.mesh })
+  else
+    change("Mesh", changes)
+  end
+  local material = content.materialOf(mesh)
+  local function asExported(fields) return withEmission(content.material(asPart(holder, looks.material(fields)))) end
+  change("Material", material and changesTo(authored.Material, withEmission(material), asExported))
+end
+
+---@param change Changes
+---@param authored table
+---@param holder GltfPart
+---@param within table
+local function compareCamera(change, authored, holder, within)
+  ---@param camera table
+  ---@param back number How far behind the entity it stands.
+  local function fromEntity(camera, back)
+    camera.near, camera.far = camera.near and camera.near - back, camera.far and camera.far - back
+    return camera
+  end
+  local function asExported(fields)
+    local camera, pose = looks.camera(fields)
+    return camera and fromEntity(content.cameraOf(asPart(holder, camera)), pose and pose.translation[3] or 0) or NOTHING
+  end
+  local camera = holder:follow("camera", "cameras")
+  change("Camera", camera and changesTo(authored.Camera, fromEntity(content.cameraOf(camera), within.position[3]), asExported))
+end
+
+---@param change Changes
+---@param authored table
+---@param holder GltfPart
+---@param within table
+local function compareLight(change, authored, holder, within)
+  local found = content.lightOn(holder)
+  if not found then
+    return
+  end
+  local function asExported(fields)
+    local light = looks.light(fields)
+    return light and content.lightOf(asPart(holder, light)) or NOTHING
+  end
+  change("Light", changesTo(authored.Light, found, asExported))
+  local _, pose = looks.light(authored.Light)
+  local before = vectors.rotate(pose and pose.rotation or IDENTITY.rotation, { 0, 0, -1 })
+  local direction = { table.unpack({ vectors.unpack(vectors.rotate(within.rotation, { 0, 0, -1 })) }, 1, 3) }
+  if found.kind ~= "point" and not isNear({ vectors.unpack(before) }, direction, NOISE) then
+    for axis, part in ipairs(direction) do
+      direction[axis] = transforms.tidy((part * 1e6 + 0.5) // 1 / 1e6)
+    end
+    change("Light", { direction = direction })
+  end
+end
+
+local COMPARISONS = { { "Mesh", compareMesh }, { "Camera", compareCamera }, { "Light", compareLight } }
+
+---Whether a part's transform is one that its component can say.
+---@param part RestoredNode
+---@return boolean
+function appearance.fits(part)
+  local at, component = part.transform.position, part.note.part
+  local isTurned = not placement.isSameRotation(part.transform.rotation, IDENTITY.rotation)
+  local isAside = math.abs(at[1]) + math.abs(at[2]) > 1e-4
+  if component == "Light" then
+    return not isAside and math.abs(at[3]) <= 1e-4
+  elseif component == "Camera" then
+    local _, pose = looks.camera((part.parent.note.record.components or NOTHING).Camera)
+    return not isTurned and not isAside and isNear(pose and pose.translation[3] or 0, at[3], 1e-4)
+  end
+  return not isTurned
+end
+
+---Changes a copy of an exported record, whose transform has its changes already.
+---@param record table
+---@param node RestoredNode
+function appearance.apply(record, node)
+  local authored = node.note.record
+  ---@type Changes
+  local function change(component, fields, removed)
+    if fields then
+      record.components = tables.merged(record.components)
+      local old = record.components[component]
+      record.components[component] = tables.merged(isObject(old) and old or nil, fields)
+      record.components[component][removed or false] = nil
+    end
+  end
+  -- Its rotation has gone into its vertices, if their bounds have changed too.
+  local lostRotation = record.transform.rotation ~= authored.transform.rotation
+    and placement.isSameRotation(record.transform.rotation, IDENTITY.rotation)
+  for _, comparison in ipairs(COMPARISONS) do
+    local part = node.parts[comparison[1]]
+    local holder, within = (part or node).part, part and part.transform or IDENTITY
+    comparison[2](change, authored.components or NOTHING, holder, within, lostRotation)
+  end
+end
+
+return appearance
