@@ -1,10 +1,12 @@
-# `make setup` installs what the build and the specs need, and `make setup-checks` what `make check` needs.
-# `make run` builds the example level.
+# `make setup` installs what the build and the specs need, and `make setup-checks` what `make check` and
+# `make corpus` need. `make run` builds the example level.
 
 BUILD_PACKAGES := gcc binutils libc6-dev pkg-config lua5.4 liblua5.4-dev libcjson-dev libxxhash-dev libedit-dev \
   libcmark-dev lua-filesystem-dev lua-lpeg-dev lua-argparse
 SPEC_PACKAGES := lua-busted lua-cjson git tmux strace locales util-linux python3-jsonschema
 CHECK_PACKAGES := clang clang-format clang-tidy libclang-rt-dev g++ lua-check luarocks
+# For the glTF validator of `make corpus`. Node from any other source serves too.
+CHECK_PACKAGES += $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
 
 missing = $(filter-out $(shell dpkg-query -W -f '$${Package}=$${db:Status-Status}\n' $(1) 2>/dev/null \
   | sed -n 's/=installed$$//p'),$(1))

@@ -48,6 +48,7 @@ end
 ---@field resources table<string, any> By escaped name.
 ---@field connections table[]
 ---@field carried table<string, integer> For the summary.
+---@field private exact table<table, true>
 ---@field private places ImportPlace[]
 ---@field private mint fun(key: string|integer): string
 local Scene = {}
@@ -64,6 +65,7 @@ function builder.scene(source)
     connections = {},
     carried = {},
     places = {},
+    exact = {},
     mint = builder.idMinter(),
   }, Scene)
 end
@@ -82,6 +84,19 @@ function Scene:add(record, place)
   table.insert(self.records, record)
   self.places[#self.records] = place
   return record
+end
+
+---Adds a record that Diorama itself wrote. It stays as it is, even where it breaks a definition.
+---@param record table
+---@param place ImportPlace
+function Scene:restore(record, place) self.exact[self:add(record, place)] = true end
+
+---Takes on the keys of a document that Diorama itself wrote, in place of any so far.
+---@param keys table
+function Scene:restoreHeader(keys)
+  self.header = tables.merged(keys)
+  self.resources = data.isObject(keys.resources) and keys.resources or {}
+  self.connections = data.isList(keys.connections) and keys.connections or {}
 end
 
 ---@param from string An entity's id.
@@ -117,7 +132,9 @@ local function generatorOf(source) return { source = data.name(source.name) } en
 function Scene:write()
   local source = self.source
   for _, record in ipairs(self.records) do
-    builtins.fit(record)
+    if not self.exact[record] then
+      builtins.fit(record)
+    end
     if record.name and not (type(record.name) == "string" and utf8.len(record.name)) then
       data.carry(record, "name", type(record.name) == "string" and data.text(record.name) or record.name)
       record.name = type(record.name) == "string" and data.name(record.name) or nil

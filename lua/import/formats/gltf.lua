@@ -5,12 +5,13 @@ local carried = require("@tools::import.gltf.carried")
 local content = require("@tools::import.gltf.content")
 local file = require("@tools::import.gltf.file")
 local hierarchy = require("@tools::import.gltf.hierarchy")
+local restore = require("@tools::import.gltf.restoring")
 
 ---A name outlasts a new export better than an index does.
 ---@param node GltfNode
 ---@return string
 local function keyOf(node)
-  local name = node.record.name
+  local name = node.part:get("name")
   return type(name) == "string" and name ~= "" and name or "node-" .. node.index
 end
 
@@ -19,6 +20,9 @@ end
 local function read(source)
   local root, scene = file.open(source), builder.scene(source)
   local depthFirst, asListed = hierarchy.of(root)
+  if restore(root, scene, depthFirst, function(node) return scene:newId(keyOf(node)) end) then
+    return scene
+  end
   local recordOf = content.reader(root)
   for position, node in ipairs(asListed) do
     node.record = recordOf(node)

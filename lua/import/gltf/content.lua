@@ -1,6 +1,7 @@
 -- What a glTF node's entity holds. glTF's defaults are written out, since Diorama's differ.
 
 local data = require("@tools::import.data")
+local srgb = require("@tools::srgb")
 local tables = require("@builtin::support.tables")
 local transforms = require("@tools::import.transforms")
 
@@ -16,7 +17,7 @@ local FULL_SCALE = { [5120] = 127, [5121] = 255, [5122] = 32767, [5123] = 65535 
 ---The box around a mesh, from the bounds that its position accessors state.
 ---@param mesh GltfPart
 ---@return table?
-local function boxAround(mesh)
+function content.boxAround(mesh)
   local least, most = { math.huge, math.huge, math.huge }, { -math.huge, -math.huge, -math.huge }
   for _, primitive in ipairs(mesh:objects("primitives")) do
     local positions = primitive:object("attributes"):follow("POSITION", "accessors")
@@ -42,21 +43,40 @@ local function boxAround(mesh)
   return box
 end
 
+---glTF's colours are linear. Alpha stays as it is.
+---@param linear number[]?
+---@param strength number?
+---@return any[]?
+local function colorOf(linear, strength)
+  local color = linear and { table.unpack(linear) }
+  for channel = 1, color and 3 or 0 do
+    color[channel] = data.number(srgb.fromLinear(color[channel] * ((strength or 1) + 0.0)))
+  end
+  return color
+end
+
+---@param material GltfPart
+---@return table
+function content.material(material)
+  local surface = material:object("pbrMetallicRoughness")
+  local diffuse = material:extension("KHR_materials_pbrSpecularGlossiness"):numbers("diffuseFactor", 4)
+  local strength = material:extension("KHR_materials_emissive_strength"):number("emissiveStrength")
+  return {
+    color = colorOf(surface:numbers("baseColorFactor", 4) or diffuse) or { 1, 1, 1, 1 },
+    metallic = surface:number("metallicFactor") or 1,
+    roughness = surface:number("roughnessFactor") or 1,
+    emissive = colorOf(material:numbers("emissiveFactor", 3), strength),
+  }
+end
+
 ---The first material that the mesh uses.
 ---@param mesh GltfPart
 ---@return table?
-local function materialOf(mesh)
+function content.materialOf(mesh)
   for _, primitive in ipairs(mesh:objects("primitives")) do
     local material = primitive:follow("material", "materials")
     if material then
-      local surface = material:object("pbrMetallicRoughness")
-      local diffuse = material:extension("KHR_materials_pbrSpecularGlossiness"):numbers("diffuseFactor", 4)
-      return {
-        color = surface:numbers("baseColorFactor", 4) or diffuse or { 1, 1, 1, 1 },
-        metallic = surface:number("metallicFactor") or 1,
-        roughness = surface:number("roughnessFactor") or 1,
-        emissive = material:numbers("emissiveFactor", 3),
-      }
+      return content.material(material)
     end
   end
   return nil
@@ -64,7 +84,7 @@ end
 
 ---@param camera GltfPart
 ---@return table
-local function cameraOf(camera)
+function content.cameraOf(camera)
   local projection = camera:get("type") == "orthographic" and "orthographic" or "perspective"
   local view = camera:object(projection)
   local halfHeight = view:number("ymag")
@@ -79,11 +99,11 @@ end
 
 ---@param light GltfPart
 ---@return table
-local function lightOf(light)
+function content.lightOf(light)
   local cone = light:get("type") == "spot" and light:object("spot") or nil
   return {
     kind = light.file:data(light:get("type")),
-    color = light:numbers("color", 3) or { 1, 1, 1 },
+    color = colorOf(light:numbers("color", 3)) or { 1, 1, 1 },
     intensity = light:number("intensity") or 1,
     range = light:number("range"),
     innerAngle = cone and transforms.degrees(cone:number("innerConeAngle") or 0),
@@ -91,11 +111,19 @@ local function lightOf(light)
   }
 end
 
+---The Light that a node has.
+---@param node GltfPart
+---@return table?
+function content.lightOn(node)
+  local light = node.json.extensions and node:extension(LIGHTS):follow("light", "lights", node.root:extension(LIGHTS))
+  return light and content.lightOf(light)
+end
+
 ---Takes what it uses out of `rest`.
 ---@param record table
 ---@param node GltfPart
 ---@param rest table
-local function setTransform(record, node, rest)
+function content.setTransform(record, node, rest)
   local m = node:numbers("matrix", 16)
   if m then -- column by column
     transforms.setMatrix(record, { m[1], m[2], m[3], m[5], m[6], m[7], m[9], m[10], m[11], m[13], m[14], m[15] })
@@ -119,7 +147,7 @@ function content.reader(root)
   local function lookOf(mesh)
     model = model or root.file.source:asFile()
     looks[mesh.json] = looks[mesh.json]
-      or { mesh = tables.merged(boxAround(mesh), { source = model }), material = materialOf(mesh) }
+      or { mesh = tables.merged(content.boxAround(mesh), { source = model }), material = content.materialOf(mesh) }
     return looks[mesh.json]
   end
 
@@ -130,17 +158,16 @@ function content.reader(root)
     if data.isObject(rest.extras) then
       record.attributes, rest.extras = tables.unlessEmpty(root.file:data(rest.extras)), nil
     end
-    setTransform(record, part, rest)
+    content.setTransform(record, part, rest)
 
     local mesh, camera = part:follow("mesh", "meshes"), part:follow("camera", "cameras")
-    local light = rest.extensions and part:extension(LIGHTS):follow("light", "lights", root:extension(LIGHTS))
     if mesh then
       local look = lookOf(mesh)
       components.Mesh = node.shown and look.mesh or tables.merged(look.mesh, { visible = false })
       components.Material = look.material
     end
-    components.Camera = camera and cameraOf(camera)
-    components.Light = light and lightOf(light)
+    components.Camera = camera and content.cameraOf(camera)
+    components.Light = content.lightOn(part)
     components["gltf.Node"] = root.file:data(tables.unlessEmpty(rest))
     record.components = tables.unlessEmpty(components)
     return record

@@ -46,13 +46,14 @@ end
 ---@param authored any
 ---@param found table
 ---@param asExported fun(fields: any): table What the import reads from the export of these fields.
+---@param reach number? The size of what the numbers were worked out from.
 ---@return table? changes
-local function changesTo(authored, found, asExported)
+local function changesTo(authored, found, asExported, reach)
   local changes = {}
   for _ = 1, 2 do -- one change can call for another: a bright colour is part of the intensity
     local exported = asExported(next(changes) and tables.merged(isObject(authored) and authored or nil, changes) or authored)
     for field, value in pairs(found) do
-      if not isNear(exported[field], value, NOISE) then
+      if not isNear(exported[field], value, NOISE * (1 + (reach or 0))) then
         changes[field] = tidied(value)
       end
     end
@@ -171,7 +172,9 @@ local function compareCamera(change, authored, holder, within)
     return camera and fromEntity(content.cameraOf(asPart(holder, camera)), pose and pose.translation[3] or 0) or NOTHING
   end
   local camera = holder:follow("camera", "cameras")
-  change("Camera", camera and changesTo(authored.Camera, fromEntity(content.cameraOf(camera), within.position[3]), asExported))
+  local back = within.position[3]
+  local found = camera and fromEntity(content.cameraOf(camera), back)
+  change("Camera", found and changesTo(authored.Camera, found, asExported, math.abs(back) / 50))
 end
 
 ---@param change Changes
@@ -228,7 +231,9 @@ function appearance.apply(record, node)
       record.components = tables.merged(record.components)
       local old = record.components[component]
       record.components[component] = tables.merged(isObject(old) and old or nil, fields)
-      record.components[component][removed or false] = nil
+      if removed then
+        record.components[component][removed] = nil
+      end
     end
   end
   -- Its rotation has gone into its vertices, if their bounds have changed too.

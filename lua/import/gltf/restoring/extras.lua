@@ -8,11 +8,9 @@ local values = require("@native::values")
 
 local extras = {}
 
-local OURS = tables.setOf({ "id", "components", "attributes", "diorama" })
+local isList = data.isList
 
----@param value any
----@return boolean
-local function isList(value) return getmetatable(value) == values.arrayClass end
+local OURS = tables.setOf({ "id", "components", "attributes", "diorama" })
 
 ---@param value any
 ---@return boolean
