@@ -169,8 +169,14 @@ describe("importing an export", function()
         b.rotation, b.scale = { 0, 1, 0, 0 }, { 1, 1, 2.5 }
       end)
       assert.equal("b", entity.find("Arch/B").id)
-      assertExactly({ position = { 0.1, 2.0, 7.3 }, rotation = { 0, 30, 0 }, scale = { 1, 1, 1 } }, recordOf("a").transform)
-      assertExactly({ position = { 0, 0, 0 }, rotation = { 0, 180, 0 }, scale = { 1, 1.0, 2.5 } }, recordOf("b").transform)
+      assertExactly(
+        { position = { 0.1, 2.0, 7.3 }, rotation = { 0, 30, 0 }, scale = { 1, 1, 1 } },
+        recordOf("a").transform
+      )
+      assertExactly(
+        { position = { 0, 0, 0 }, rotation = { 0, 180, 0 }, scale = { 1, 1.0, 2.5 } },
+        recordOf("b").transform
+      )
     end)
 
     it("takes changed extras, and new ones as attributes", function()
@@ -184,9 +190,13 @@ describe("importing an export", function()
     end)
 
     it("takes changes to materials, lights, cameras and sizes, field by field", function()
-      local mesh, material = { primitive = "cone", size = { 1, 2.0, 1 } }, { color = { 0.3, 0.3, 0.3 }, roughness = 0.7 }
+      local mesh, material =
+        { primitive = "cone", size = { 1, 2.0, 1 } }, { color = { 0.3, 0.3, 0.3 }, roughness = 0.7 }
       entity.spawn("Cone", { id = "cone", components = { Mesh = mesh, Material = material } })
-      lights.addSpot("Spot", { id = "spot", direction = { 0, -1, 0 }, color = { 2, 0, 0 }, range = 9, castShadows = true })
+      lights.addSpot(
+        "Spot",
+        { id = "spot", direction = { 0, -1, 0 }, color = { 2, 0, 0 }, range = 9, castShadows = true }
+      )
       layers.active.camera_config = { components = { Camera = { near = 0.3 } } }
       afterEditing(function(gltf)
         local light, positions = gltf.extensions.KHR_lights_punctual.lights[1], gltf.accessors[1]
@@ -201,7 +211,14 @@ describe("importing an export", function()
       assert.same({ primitive = "cone", size = { 3, 2, 1 } }, cone.Mesh)
       assert.same({ color = { 0.5, 0, 1 }, roughness = 0.7 }, cone.Material)
       assert.same(
-        { kind = "spot", direction = { 0, 0, 1 }, color = { 0, 1, 0 }, intensity = 4.953846, range = 9, castShadows = true },
+        {
+          kind = "spot",
+          direction = { 0, 0, 1 },
+          color = { 0, 1, 0 },
+          intensity = 4.953846,
+          range = 9,
+          castShadows = true,
+        },
         recordOf("spot").components.Light
       )
       local block = { components = { Camera = { near = 0.3, fov = 40 } }, transform = { position = { 0, 5, 0 } } }

@@ -57,7 +57,10 @@ describe("diorama export", function()
     assert.equal("lamp/bulb", node(gltf, "Bulb").extras.id)
     assert.equal(3, lightOf(gltf, node(gltf, "Bulb")).intensity)
     assert.equal("@player", node(gltf, "Player").extras.id)
-    assert.same({ yfov = math.pi / 2, znear = 0.1, zfar = 1000 }, gltf.cameras[node(gltf, "Camera").camera + 1].perspective)
+    assert.same(
+      { yfov = math.pi / 2, znear = 0.1, zfar = 1000 },
+      gltf.cameras[node(gltf, "Camera").camera + 1].perspective
+    )
   end)
 
   it("puts a mesh's size and offset in its vertices, so that they do not reach its children", function()
@@ -132,7 +135,10 @@ describe("diorama export", function()
   end)
 
   it("aims a light along its direction, without turning its children", function()
-    entity.spawn("Shade", { parent = lights.addSpot("Spot", { direction = { 0, -2, 0 }, innerAngle = 10, outerAngle = 30 }) })
+    entity.spawn(
+      "Shade",
+      { parent = lights.addSpot("Spot", { direction = { 0, -2, 0 }, innerAngle = 10, outerAngle = 30 }) }
+    )
     local gltf = exports.exported()
     local part = node(gltf, "Spot Light")
     assert.is_nil(node(gltf, "Spot").rotation)

@@ -28,7 +28,10 @@ end
 ---@param value any
 ---@return boolean
 local function isTriple(value)
-  return type(value) == "table" and type(value[1]) == "number" and type(value[2]) == "number" and type(value[3]) == "number"
+  return type(value) == "table"
+    and type(value[1]) == "number"
+    and type(value[2]) == "number"
+    and type(value[3]) == "number"
 end
 
 ---Three floats that any reader can hold.
@@ -120,7 +123,8 @@ function looks.light(fields)
   end
   local kind = (fields.kind == "spot" or fields.kind == "directional") and fields.kind or "point"
   local color, strength = glowOf(fields.color, WHITE)
-  local light = { type = kind, color = color, intensity = min(within(fields.intensity, 1, 0, LARGEST) * strength, LARGEST) }
+  local light =
+    { type = kind, color = color, intensity = min(within(fields.intensity, 1, 0, LARGEST) * strength, LARGEST) }
   if kind ~= "directional" and type(fields.range) == "number" then
     light.range = within(fields.range, 0, SMALLEST, LARGEST)
   end

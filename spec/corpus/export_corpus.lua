@@ -8,7 +8,9 @@ local storage = require("@builtin::vfs.storage")
 local tables = require("@builtin::support.tables")
 
 local function validate(folder)
-  return project.shell(("node %s %s/*"):format(project.quote(project.source .. "/spec/corpus/validate_gltf.js"), folder))
+  return project.shell(
+    ("node %s %s/*"):format(project.quote(project.source .. "/spec/corpus/validate_gltf.js"), folder)
+  )
 end
 
 local function scenesBelow(folder)

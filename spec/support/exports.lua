@@ -46,9 +46,7 @@ function exports.assertSameScene(expectedPath, foundPath, ignored)
   assert.is_nil(random.difference(expected, found, expectedPath))
 end
 
-local function single(number)
-  return math.abs(number) < 3e38 and ("f"):unpack(("f"):pack(number)) or number
-end
+local function single(number) return math.abs(number) < 3e38 and ("f"):unpack(("f"):pack(number)) or number end
 
 -- A copy as a careless tool would write it: every number a double, and those of glTF's own fields
 -- in single precision.
@@ -101,7 +99,13 @@ local function color() return numbers(math.random(3, 4)) end
 local function outline() return { numbers(2), numbers(2), numbers(2), numbers(2), numbers(2) } end
 
 local COMPONENTS = {
-  Camera = { projection = oneOf("perspective", "orthographic"), fov = anyNumber, size = anyNumber, near = anyNumber, far = anyNumber },
+  Camera = {
+    projection = oneOf("perspective", "orthographic"),
+    fov = anyNumber,
+    size = anyNumber,
+    near = anyNumber,
+    far = anyNumber,
+  },
   Light = {
     kind = oneOf("point", "spot", "directional", "ambient"),
     color = color,
@@ -128,7 +132,8 @@ function exports.writeRandomScene(path, seed, count)
   local function reference() return { ["$entity"] = "e" .. math.random(count + 1) } end
   for index = 1, count do
     local depth = math.random(0, #line)
-    local rotation = math.random(2) == 1 and triple() or { math.random() - 0.5, math.random(-1, 1), 0, 0.25 + math.random() }
+    local rotation = math.random(2) == 1 and triple()
+      or { math.random() - 0.5, math.random(-1, 1), 0, 0.25 + math.random() }
     local record = {
       id = "e" .. index,
       name = math.random(4) > 1 and random.text() or nil,
@@ -146,7 +151,10 @@ function exports.writeRandomScene(path, seed, count)
     line = table.move(line, 1, depth, 1, {})
     line[depth + 1], entities[index] = record.id, record
   end
-  project.writeScene(path, { entities = entities, resources = { shared = random.value(3, reference) }, own = random.value(3) })
+  project.writeScene(
+    path,
+    { entities = entities, resources = { shared = random.value(3, reference) }, own = random.value(3) }
+  )
 end
 
 return exports

@@ -51,7 +51,8 @@ end
 local function changesTo(authored, found, asExported, reach)
   local changes = {}
   for _ = 1, 2 do -- one change can call for another: a bright colour is part of the intensity
-    local exported = asExported(next(changes) and tables.merged(isObject(authored) and authored or nil, changes) or authored)
+    local exported =
+      asExported(next(changes) and tables.merged(isObject(authored) and authored or nil, changes) or authored)
     for field, value in pairs(found) do
       if not isNear(exported[field], value, NOISE * (1 + (reach or 0))) then
         changes[field] = tidied(value)
@@ -81,7 +82,8 @@ end
 local function countCorners(mesh)
   local count = 0
   for _, primitive in ipairs(mesh:objects("primitives")) do
-    local corners = primitive:follow("indices", "accessors") or primitive:object("attributes"):follow("POSITION", "accessors")
+    local corners = primitive:follow("indices", "accessors")
+      or primitive:object("attributes"):follow("POSITION", "accessors")
     count = count + (corners and corners:number("count") or 0)
   end
   return count
@@ -127,7 +129,8 @@ local function resized(authored, mesh, within)
   end
   local newSize = placement.settle(size, foundSize, reach * NOISE / 2, 0)
   local newOffset = placement.settle(offset, foundOffset, reach * NOISE / 2, 0)
-  local changes = tables.unlessEmpty({ size = newSize ~= size and newSize or nil, offset = newOffset ~= offset and newOffset or nil })
+  local changes =
+    tables.unlessEmpty({ size = newSize ~= size and newSize or nil, offset = newOffset ~= offset and newOffset or nil })
   return changes, changes ~= nil and name == "outline"
 end
 
@@ -204,20 +207,29 @@ end
 
 local COMPARISONS = { { "Mesh", compareMesh }, { "Camera", compareCamera }, { "Light", compareLight } }
 
----Whether a part's transform is one that its component can say.
----@param part RestoredNode
----@return boolean
-function appearance.fits(part)
-  local at, component = part.transform.position, part.note.part
-  local isTurned = not placement.isSameRotation(part.transform.rotation, IDENTITY.rotation)
-  local isAside = math.abs(at[1]) + math.abs(at[2]) > 1e-4
-  if component == "Light" then
-    return not isAside and math.abs(at[3]) <= 1e-4
-  elseif component == "Camera" then
-    local _, pose = looks.camera((part.parent.note.record.components or NOTHING).Camera)
-    return not isTurned and not isAside and isNear(pose and pose.translation[3] or 0, at[3], 1e-4)
+---Where the export put a part within its entity.
+---@param component string
+---@param authored table The entity's components.
+---@return number[]
+local function exportedPlace(component, authored)
+  if component == "Mesh" then
+    return (select(3, geometry.of(authored.Mesh)))
   end
-  return not isTurned
+  local pose = component == "Camera" and select(2, looks.camera(authored.Camera))
+  return pose and pose.translation or IDENTITY.position
+end
+
+---Takes the rounding out of a part's position, and tells whether its component can say its transform.
+---@param part RestoredNode
+---@param owner RestoredNode
+---@return boolean
+function appearance.fit(part, owner)
+  local component = part.note.part --[[@as string]]
+  local exported = exportedPlace(component, owner.note.record.components or NOTHING)
+  local at = placement.position(exported, part.transform.position, owner.noise)
+  part.transform.position = at
+  local isTurned = not placement.isSameRotation(part.transform.rotation, IDENTITY.rotation)
+  return (at == exported or component == "Mesh") and (not isTurned or component == "Light")
 end
 
 ---Changes a copy of an exported record, whose transform has its changes already.

@@ -49,7 +49,7 @@ local function placeParts(nodes)
       byId[note.record.id] = byId[note.record.id] or node
     elseif note then
       local owner = parent and parent.note and parent.note.record and parent.note.record.id == note.of and parent
-      if owner and not owner.parts[note.part] and not node.children[1] and appearance.fits(node) then
+      if owner and not owner.parts[note.part] and not node.children[1] and appearance.fit(node, owner) then
         owner.parts[note.part] = node
       else
         strays[#strays + 1] = { part = node, owner = owner }
@@ -71,17 +71,16 @@ end
 ---@param byBlender boolean
 ---@param progress fun(fraction: number)
 function edits.find(nodes, byBlender, progress)
-  local uses = {}
+  local uses, top = {}, byBlender and placement.AT_THE_TOP or nil
   for _, node in ipairs(nodes) do
     node.transform, node.parts = placement.of(node.part), {}
+    node.noise = top and placement.noiseBelow(node.parent and node.parent.noise or top, node.transform)
     if node.note and node.note.record then
       uses[exportedName(node.note.record)] = (uses[exportedName(node.note.record)] or 0) + 1
     end
   end
   placeParts(nodes)
   for position, node in ipairs(nodes) do
-    local above = byBlender and (node.parent and node.parent.noise or placement.AT_THE_TOP) or nil
-    node.noise = above and placement.noiseBelow(above, node.transform)
     local authored = node.note and node.note.record
     if authored then
       local record, name, exported = tables.merged(authored), node.part.json.name, exportedName(authored)
@@ -91,7 +90,7 @@ function edits.find(nodes, byBlender, progress)
           record.name = authored.name
         end
       end
-      record.transform = placement.edited(authored.transform, node.transform, above)
+      record.transform = placement.edited(authored.transform, node.transform, node.parent and node.parent.noise or top)
       extras.apply(record, node.part)
       appearance.apply(record, node)
       for component in pairs(node.left or {}) do

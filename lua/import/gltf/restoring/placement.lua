@@ -139,7 +139,18 @@ function placement.noiseBelow(above, transform)
   if shortest == 0 then
     return { reach = math.huge, stretch = math.huge }
   end
-  return { reach = (above.reach + extremes(transform.position)) / shortest, stretch = above.stretch * longest / shortest }
+  return {
+    reach = (above.reach + extremes(transform.position)) / shortest,
+    stretch = above.stretch * longest / shortest,
+  }
+end
+
+---@param authored number[]
+---@param found number[]
+---@param above WorldNoise?
+---@return number[] position The authored table if it was not changed.
+function placement.position(authored, found, above)
+  return placement.settle(authored, found, above and POSITION_NOISE * (above.reach + extremes(found)) or 0, 0)
 end
 
 ---The authored transform with the changes that were made to it.
@@ -149,9 +160,7 @@ end
 ---@return table transform The same table if there are none.
 function placement.edited(authored, found, above)
   local noise = above or AT_THE_TOP
-  local reach = above and noise.reach + extremes(found.position) or 0
-  local position = placement.settle(authored.position, found.position, POSITION_NOISE * reach, 0)
-
+  local position = placement.position(authored.position, found.position, above)
   local axisNoise = min(AXIS_NOISE * max(1, noise.stretch / 10), 4)
   local isFlat = select(2, extremes(found.scale)) == 0 -- world space has then lost its rotation
   local scale = scaleUnder(authored, found, above and isFlat and 4 or axisNoise)
