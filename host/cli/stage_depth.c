@@ -46,11 +46,11 @@ enum { PLAIN = DIO_SHADES - 1 };
 unsigned dio_face_shade(const dio_stage *stage, const dio_solid *solid, const dio_face *face) {
   if (solid->glows)
     return PLAIN;
-  return (unsigned)lround((dio_face_lighting(stage, face) + 1) / 2 * (PLAIN - 2)) % DIO_SHADES;
+  return (unsigned)lround((dio_face_lighting(stage, face) + 1) / 2 * (PLAIN - 1)) % DIO_SHADES;
 }
 
 uint32_t dio_shaded(uint32_t color, unsigned shade) {
-  double brightness = 0.25 + 0.75 * shade / PLAIN;
+  double brightness = 1 - 0.7 * (PLAIN - shade) / PLAIN;
   uint32_t result = 0;
   for (unsigned shift = 0; shift < 24; shift += 8)
     result |= (uint32_t)((color >> shift & 255) * brightness) << shift;

@@ -17,7 +17,7 @@ local OUTLIER_GAPS = { { 5, 0.1 }, { 50, 0.34 } }
 ---Distances below this make no outlier, in metres and in the pixels of a 2D scene.
 local NEAR, NEAR_WHEN_FLAT = 5, 300
 ---A floor may be so many times larger than what stands on it before the frame crops it.
-local BACKDROP = 3
+local BACKDROP = 2
 
 ---@class Frame
 ---@field view View
@@ -181,10 +181,11 @@ function frames.fit(all, view)
   for index = 1, #placed do
     subjects[#subjects + 1] = not items.isGroup(placed[index]) and placed[index] or nil
   end
-  subjects = withoutOutliers(subjects, view.isFlat and NEAR_WHEN_FLAT or NEAR)
+  local near, count = view.isFlat and NEAR_WHEN_FLAT or NEAR, #subjects
+  subjects = withoutOutliers(subjects, near)
   local left, top, right, bottom = boundsOf(subjects)
   local extent = math.max(right - left, bottom - top)
-  local least = extent > 1e-6 and extent / 100 or 10
+  local least = #subjects < count and extent < near and 2 * near or extent > 1e-6 and extent / 100 or 10
   local across, down = math.max(right - left, least), math.max(bottom - top, least)
   local scale = math.min((WIDTH - 4 * MARGIN) / across, (HIGHEST - 2 * MARGIN) / down)
   if #subjects <= 3 then -- a lone thing need not fill the page

@@ -5,12 +5,14 @@ local changes = require("@tools::preview.changes")
 local findThings = require("@tools::preview.things")
 local frames = require("@tools::preview.frame")
 local grid = require("@tools::preview.grid")
+local hover = require("@tools::preview.hover")
 local items = require("@tools::preview.items")
 local labels = require("@tools::preview.labels")
 local newSheet = require("@tools::preview.sheet")
 local notices = require("@builtin::support.notices")
 local page = require("@tools::preview.page")
 local solids = require("@tools::preview.solids")
+local svg = require("@tools::preview.svg")
 local symbols = require("@tools::preview.symbols")
 local text = require("@builtin::support.text")
 local views = require("@tools::preview.views")
@@ -69,12 +71,19 @@ function preview.draw(world, options)
   if #placed < #all then
     sheet:note("Left out for coordinates beyond all range: %s.", text.count(#all - #placed, "entity", "entities"))
   end
+  local cropped
   for index = 1, #placed do
     local item = placed[index]
+    if item.shape and not item.isOutside and (item.rx > frame.width / 2 or item.ry > frame.height / 2) then
+      cropped = cropped or item
+    end
     shaped[#shaped + 1] = item.shape and not item.isOutside and item or nil
     if item.status then
       sheet.used[item.status] = true
     end
+  end
+  if cropped then
+    sheet:note("Too large to show whole: %s.", svg.shown(hover.name(cropped), 24))
   end
 
   grid.draw(sheet)
