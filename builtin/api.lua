@@ -1,4 +1,4 @@
--- The public modules by name. Each is loaded when first used, which keeps start-up short.
+-- The public modules by name.
 
 local SHARED = "@builtin::assetTypes.scene.shared."
 
@@ -23,7 +23,18 @@ api.sources = {
   world = "@builtin::world",
 }
 
----Makes the public modules fields of `target`, such as `_G`.
+---Loads the public modules into `target`. As plain fields, they outlast any metatable that a script
+---gives `_G`.
+---@param target table
+---@return table target
+function api.load(target)
+  for name, source in pairs(api.sources) do
+    rawset(target, name, (require(source)))
+  end
+  return target
+end
+
+---Makes `target` load each public module when it is first used, which keeps start-up short.
 ---@param target table
 ---@return table target
 function api.install(target)

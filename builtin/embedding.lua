@@ -14,14 +14,13 @@ local entity = require("@builtin::scene.entity")
 
 local embedding = { find = entity.find, byId = entity.byId, destroy = entity.destroy, getAttribute = attribute.get }
 
----The modules that only some games use are loaded when first called.
-local lazy = api.install({})
+local modules = api.load({})
 
 ---@param folder string?
 ---@param withDefinitions boolean
 ---@param tell fun(isWarning: boolean, message: string)
 function embedding.open(folder, withDefinitions, tell)
-  api.install(_G)
+  api.load(_G)
   function notices.listener.warning(message) tell(true, message) end
   function notices.listener.printed(message) tell(false, message) end
   rawset(_G, "print", function(...)
@@ -39,28 +38,28 @@ end
 
 ---@param text string
 ---@return any
-function embedding.decode(text) return lazy.json.decode(text) end
+function embedding.decode(text) return modules.json.decode(text) end
 
 ---@param value any
 ---@return string
 function embedding.encode(value) return values.encode(value, true) end
 
 ---@param scene string
-function embedding.load(scene) lazy.loader.load(scene) end
+function embedding.load(scene) modules.loader.load(scene) end
 
 ---@param scene string?
 ---@param overwrite boolean
-function embedding.save(scene, overwrite) lazy.saver.save(scene, { overwrite = overwrite }) end
+function embedding.save(scene, overwrite) modules.saver.save(scene, { overwrite = overwrite }) end
 
 ---@return boolean
 function embedding.pollReload() return require("@builtin::world.reloading").poll() ~= nil end
 
-function embedding.play() lazy.world.play() end
+function embedding.play() modules.world.play() end
 
 ---@param seconds number
-function embedding.step(seconds) lazy.world.step(seconds) end
+function embedding.step(seconds) modules.world.step(seconds) end
 
-function embedding.stop() lazy.world.stop() end
+function embedding.stop() modules.world.stop() end
 
 ---@return Entity?
 function embedding.first() return native.firstChild(layerStates.active.world:root()) end

@@ -107,6 +107,17 @@ describe("a level script", function()
     assert.equal(0, run('loader.load("main") entity.spawn("Barrel")', "patch.lua").status)
     assert.is_nil(json.decode(vfs.read(SCENE)).generator)
   end)
+
+  it("may use the name of a standard global for something else", function()
+    local result = run('table, type, next = entity.spawn("Table"), "chair", 2 component.add(table, "Seat", { n = 1 })')
+    assert.equal("", result.err)
+    assert.equal("Table", json.decode(vfs.read(SCENE)).entities[1].name)
+  end)
+
+  it("keeps the API under a strict mode of its own", function()
+    local strict = 'setmetatable(_G, { __index = function(_, name) error("undeclared: " .. name) end })'
+    assert.equal(1, #idsAfter(strict .. ' entity.spawn("Rock", { position = vec3(1, 2, 3) })'))
+  end)
 end)
 
 describe("the courtyard", function()

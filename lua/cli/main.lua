@@ -127,6 +127,9 @@ local function execute(command, args)
   if args.project and not lfs.chdir(args.project) then
     misuse.fail("-C %s: there is no such folder", args.project)
   end
+  if command.definitions and not args.code then -- one line of -e loads only what it uses
+    api.load(_G)
+  end
   opening.open(".", command.definitions)
   return command.run(args)
 end

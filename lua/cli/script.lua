@@ -9,9 +9,6 @@ local script = {}
 
 local RANDOM_SEED = 6
 
----Lets `require` find the project's own modules, wherever LUA_PATH points.
-function script.findProjectModules() package.path = "./?.lua;./?/init.lua;" .. package.path end
-
 ---Runs a level script so that it gives the same ids and random numbers every time.
 ---@param file string A real path.
 ---@param arguments string[]
