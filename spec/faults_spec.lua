@@ -144,7 +144,7 @@ describe("a save", function()
       until grep -qE -- "-> FLOCK .* $late " /proc/locks || ! kill -0 $late; do sleep 0.01; done]]
     local result = project.shell(faults.pausedInSave(RUN_EDIT, second))
     assert.matches("^saved\tclean", result.out)
-    assert.matches("was not saved: it has changed on disk", result.err)
+    assert.matches("waiting for another process that is saving .*was not saved: it has changed on disk", result.err)
     assert.equal("new", json.decode(content()).entities[2].id)
     assert.same({ "scene.json" }, vfs.list(FOLDER))
   end)

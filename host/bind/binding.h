@@ -25,7 +25,7 @@ typedef enum {
   DIO_LUA_NULL_CLASS,
   DIO_LUA_NULL,
   DIO_LUA_WORLDS,   /* weak: each world's userdata by its address */
-  DIO_LUA_LISTENER, /* holds `progress` */
+  DIO_LUA_LISTENER, /* holds `progress` and `warning` */
   DIO_LUA_COUNT,
 } dio_lua_object;
 

@@ -2,6 +2,8 @@
 #include "bind/files.h"
 #include "core/replace.h"
 
+#include <errno.h>
+
 #define OUTPUT_CLASS "diorama.output"
 
 typedef struct {
@@ -64,6 +66,22 @@ static void close_box(output_box *box) {
   dio_output_free(&box->output);
 }
 
+/* Takes the file's turn, and tells the listener if that is slow to come. */
+static bool begin(lua_State *L, dio_replacement *replacement, const char *path, dio_error *error) {
+  if (dio_replacement_begin(replacement, path, false, error))
+    return true;
+  if (error->system_error != EWOULDBLOCK)
+    return false;
+  int top = lua_gettop(L);
+  dio_push_object(L, dio_binding_of(L), DIO_LUA_LISTENER);
+  if (lua_getfield(L, -1, "warning") == LUA_TFUNCTION) {
+    lua_pushfstring(L, "waiting for another process that is saving %s", path);
+    lua_call(L, 1, 0);
+  }
+  lua_settop(L, top);
+  return dio_replacement_begin(replacement, path, true, error);
+}
+
 static int l_to_file(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   luaL_argcheck(L, *path == '/', 1, "a resolved path expected");
@@ -72,7 +90,7 @@ static int l_to_file(lua_State *L) {
   box->replacement = malloc(sizeof *box->replacement);
   if (!box->replacement)
     dio_raise(L, "out of memory");
-  if (dio_replacement_begin(box->replacement, path, &error) &&
+  if (begin(L, box->replacement, path, &error) &&
       (dio_output_init(&box->output, box->replacement->descriptor) || dio_out_of_memory(&error)))
     return 1;
   close_box(box);

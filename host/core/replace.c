@@ -6,10 +6,20 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* Waits for the lock. `*current` tells whether the descriptor is still the file of that name. */
-static bool lock_named(int descriptor, const char *path, bool *current) {
+static bool lock(int descriptor, bool wait) {
+  enum { TRIES = 200, PAUSE_MICROSECONDS = 5000 };
+  for (int tries = 1; flock(descriptor, wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0; tries++) {
+    if (wait || errno != EWOULDBLOCK || tries == TRIES)
+      return false;
+    usleep(PAUSE_MICROSECONDS);
+  }
+  return true;
+}
+
+/* `*current` tells whether the descriptor is still the file of that name, once it is locked. */
+static bool lock_named(int descriptor, const char *path, bool wait, bool *current) {
   struct stat held, named;
-  if (flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &held) != 0)
+  if (!lock(descriptor, wait) || fstat(descriptor, &held) != 0)
     return false;
   bool found = lstat(path, &named) == 0;
   *current = found && named.st_dev == held.st_dev && named.st_ino == held.st_ino;
@@ -17,29 +27,29 @@ static bool lock_named(int descriptor, const char *path, bool *current) {
 }
 
 /* Waits for the saver that owns the temporary file, and removes it if none does. */
-static bool outwait(const char *temporary) {
+static bool outwait(const char *temporary, bool wait) {
   int descriptor = open(temporary, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
   if (descriptor < 0)
     return errno == ENOENT || (errno == ELOOP && unlink(temporary) == 0);
   bool stray = false;
-  bool done = lock_named(descriptor, temporary, &stray) && (!stray || unlink(temporary) == 0);
+  bool done = lock_named(descriptor, temporary, wait, &stray) && (!stray || unlink(temporary) == 0);
   int cause = errno;
   close(descriptor);
   errno = cause;
   return done;
 }
 
-static bool take_turn(dio_replacement *replacement, mode_t mode) {
+static bool take_turn(dio_replacement *replacement, mode_t mode, bool wait) {
   for (;;) {
     int descriptor = open(replacement->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (descriptor < 0) {
-      if (errno != EEXIST || !outwait(replacement->temporary))
+      if (errno != EEXIST || !outwait(replacement->temporary, wait))
         return false;
       continue;
     }
     replacement->lock = descriptor;
     bool ours = false;
-    if (!lock_named(descriptor, replacement->temporary, &ours))
+    if (!lock_named(descriptor, replacement->temporary, true, &ours))
       return false;
     if (ours)
       return true;
@@ -48,7 +58,8 @@ static bool take_turn(dio_replacement *replacement, mode_t mode) {
   }
 }
 
-bool dio_replacement_begin(dio_replacement *replacement, const char *path, dio_error *error) {
+bool dio_replacement_begin(dio_replacement *replacement, const char *path, bool wait,
+                           dio_error *error) {
   *replacement = (dio_replacement){.lock = -1, .descriptor = -1};
   const char *name = strrchr(path, '/') + 1;
   (void)snprintf(replacement->target, PATH_MAX, "%s", path);
@@ -56,7 +67,7 @@ bool dio_replacement_begin(dio_replacement *replacement, const char *path, dio_e
                name) >= PATH_MAX)
     return dio_system_failure(error, "making a file beside it failed", ENAMETOOLONG);
   /* The new content of an existing file stays private until it has that file's mode. */
-  if (take_turn(replacement, access(path, F_OK) == 0 ? 0600 : 0666))
+  if (take_turn(replacement, access(path, F_OK) == 0 ? 0600 : 0666, wait))
     replacement->descriptor = fcntl(replacement->lock, F_DUPFD_CLOEXEC, 0);
   if (replacement->descriptor >= 0)
     return true;

@@ -16,8 +16,11 @@ typedef struct {
   bool renamed;
 } dio_replacement;
 
-/* `path` must come from dio_file_resolve. dio_replacement_end always applies afterwards. */
-bool dio_replacement_begin(dio_replacement *replacement, const char *path, dio_error *error);
+/* `path` must come from dio_file_resolve. dio_replacement_end always applies afterwards.
+ * While another saver has its turn, this waits. Without `wait`, it gives up after a second, with
+ * EWOULDBLOCK. */
+bool dio_replacement_begin(dio_replacement *replacement, const char *path, bool wait,
+                           dio_error *error);
 
 /* Looks at what would be replaced. Sets `existed`, and `digest` if it did. */
 bool dio_replacement_inspect(dio_replacement *replacement, dio_digest *digest, dio_error *error);
