@@ -5,6 +5,7 @@ local hooks = require("@builtin::assetTypes.scene.shared.definitions.hooks")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local reading = require("@builtin::assetTypes.scene.shared.definitions.reading")
+local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local tables = require("@builtin::support.tables")
 
@@ -99,9 +100,12 @@ function component.edit(e, type, change)
   local stored = native.getFrozen(e, "components", type) or failMissing(e, type)
   local definition = definitionFor(e, type, true)
   local draft = editing.draft(definition and definition.live, stored, native.worldOf(e))
-  change(draft.value)
+  local returned = change(draft.value)
   if not component.has(e, type) then
     failMissing(e, type)
+  end
+  if returned ~= draft.value and recordDiff.isObject(returned) and not draft:isChanged() then
+    misuse.fail("%s: component.edit ignores what its function returns; change the %s that it is given", e, type)
   end
   writeChecked(native.replaceComponent, e, type, draft:result(native.getLive(e, "components", type)))
 end

@@ -21,5 +21,6 @@ dio_value dio_convert_property(lua_State *L, dio_binding *binding, int index, di
 int dio_l_spawn(lua_State *L);
 int dio_l_find_all(lua_State *L);
 int dio_l_component_types(lua_State *L);
+int dio_l_extra_keys(lua_State *L);
 
 #endif

@@ -1,4 +1,4 @@
-/* Questions about a whole world: world:findAll(filter?) and world:componentTypes(skipped?). */
+/* Questions about a whole world: findAll, componentTypes and extraKeys. */
 #include "bind/entity.h"
 #include "core/hierarchy.h"
 #include "core/index.h"
@@ -99,20 +99,25 @@ int dio_l_find_all(lua_State *L) {
   return 1;
 }
 
-int dio_l_component_types(lua_State *L) {
+/* Pushes the set of the keys that any entity has in `field`. */
+static int push_keys_in_use(lua_State *L, dio_field field) {
   dio_binding *binding = dio_bound(L);
   const dio_world *world = dio_check_world(L, binding, 1);
   lua_Integer skipped = luaL_optinteger(L, 2, 0);
   dio_hold(L, binding, dio_object(NULL, 0));
   for (dio_slot slot = 1; slot < world->slots; slot++) {
     const dio_node *node = dio_node_at(world, slot);
-    dio_value components = node->flags & skipped ? DIO_NONE : node->record.field[DIO_COMPONENTS];
-    for (size_t i = 0; i < dio_count(components); i++) {
-      dio_value type = dio_members(components)[i].key;
-      if (!dio_object_get(binding->held, type) && !dio_object_put(&binding->held, type, DIO_TRUE))
+    dio_value bag = node->flags & skipped ? DIO_NONE : node->record.field[field];
+    for (size_t i = 0; i < dio_count(bag); i++) {
+      dio_value key = dio_members(bag)[i].key;
+      if (!dio_object_get(binding->held, key) && !dio_object_put(&binding->held, key, DIO_TRUE))
         dio_raise(L, "out of memory");
     }
   }
   dio_push_value(L, binding, binding->held, NULL);
   return 1;
 }
+
+int dio_l_component_types(lua_State *L) { return push_keys_in_use(L, DIO_COMPONENTS); }
+
+int dio_l_extra_keys(lua_State *L) { return push_keys_in_use(L, DIO_EXTRA); }

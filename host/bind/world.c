@@ -195,6 +195,7 @@ int dio_open_world(lua_State *L) {
                                      {"adopt", l_adopt},
                                      {"dump", l_dump},
                                      {"componentTypes", dio_l_component_types},
+                                     {"extraKeys", dio_l_extra_keys},
                                      {NULL, NULL}};
   static const luaL_Reg functions[] = {{"new", l_new},
                                        {"setScript", l_set_script},

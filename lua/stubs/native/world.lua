@@ -68,6 +68,10 @@ function World:findAll(filter) end
 ---@return table<string, true>
 function World:componentTypes(skippedFlags) end
 
+---The keys that any entity has in its "extra".
+---@return table<string, true>
+function World:extraKeys() end
+
 ---Leaves the options' components and attributes to the caller.
 ---@param name string?
 ---@param options SpawnOptions?

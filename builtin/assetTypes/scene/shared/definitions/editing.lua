@@ -79,6 +79,9 @@ function Draft:toStore(field, stored, before, after)
   return result
 end
 
+---@return boolean
+function Draft:isChanged() return not recordDiff.equal(self.before, self.value) end
+
 ---What to store now that the draft's value has been changed.
 ---@param stored any A plain copy of what is stored by now.
 ---@return any

@@ -72,6 +72,24 @@ local function valueToLive(pairing, saved, world)
   return live, { saved = saved, live = live }
 end
 
+---Raises rather than turn a good value into one that the next load could not read.
+---@param key string
+---@param pairing Pairing
+---@param live any
+---@param world World
+---@return any saved
+local function valueToSaved(key, pairing, live, world)
+  local saved = converted(pairing.toSaved, pairing.savedRule, live, world)
+  local breach = hooks.breach(pairing.savedRule, saved)
+  if breach and not hooks.breach(pairing.rule, live) then
+    error(
+      ("once converted for the file, %s %s"):format(text.path({ key, table.unpack(breach.path) }), breach.detail),
+      0
+    )
+  end
+  return saved
+end
+
 ---@param definition Definition
 ---@param saved table
 ---@param world World
@@ -110,9 +128,7 @@ local function afterCopyToLive(definition, saved, live, world)
   local draft = editing.draft(definition.live, live, world)
   local returned =
     definition.afterCopyToLive(reading.withDefaults(definition.saved, values.copy(saved, world)), draft.value)
-  if returned ~= nil then
-    draft.value = returned
-  end
+  draft.value = hooks.outcome("afterCopyToLive", returned, draft.value)
   return definition.rule:copy(draft:result(live))
 end
 
@@ -161,7 +177,7 @@ local function copyToSaved(definition, live, carried, world)
     if original and same(original.live, value) then
       saved[key], unconverted = original.saved, unconverted or original.unconverted == true
     elseif value ~= nil and pairing.toSaved then
-      saved[key] = converted(pairing.toSaved, pairing.savedRule, value, world)
+      saved[key] = valueToSaved(key, pairing, value, world)
     elseif value ~= nil then
       saved[key] = value
     end
@@ -178,7 +194,10 @@ local function exported(saved, ...)
     return saved
   end
   local replacement = ...
-  return replacement ~= values.null and replacement or nil
+  if not replacement or replacement == values.null then
+    return nil
+  end
+  return hooks.outcome("beforeExport", replacement, saved)
 end
 
 ---@param definition Definition
@@ -200,7 +219,7 @@ function forms.toSaved(definition, e, live, carried)
   local function shown() return reading.withDefaults(definition.live, values.copy(live, world)) end
   saved = values.copy(saved, world)
   if definition.afterCopyToSaved then
-    saved = definition.afterCopyToSaved(shown(), saved) or saved
+    saved = hooks.outcome("afterCopyToSaved", definition.afterCopyToSaved(shown(), saved), saved)
   end
   if definition.beforeExport then
     saved = exported(saved, definition.beforeExport(e, shown(), saved))

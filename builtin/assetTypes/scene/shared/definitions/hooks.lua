@@ -30,6 +30,21 @@ function hooks.guarded(subject, definition, action, ...)
   return pass(pcall(action, ...))
 end
 
+---What a hook or a migration leaves: what it returned, or else the value that it was given to change.
+---A stray `return true` must not take the place of a component's fields.
+---@param what string
+---@param returned any
+---@param given any
+---@return any
+function hooks.outcome(what, returned, given)
+  if returned == nil then
+    return given
+  elseif type(given) == "table" and type(returned) ~= "table" then
+    error(("%s must return a table or nothing, not a %s"):format(what, type(returned)), 0)
+  end
+  return returned
+end
+
 ---The first way in which a value breaks a rule. An unknown field breaks none.
 ---@param rule Rule
 ---@param value any

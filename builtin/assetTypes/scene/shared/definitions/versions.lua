@@ -23,7 +23,7 @@ local versions = {}
 local function stepped(definition, saved, from, to)
   saved = values.copy(saved)
   for version = from, to - 1 do
-    saved = definition.migrate[version](saved) or saved
+    saved = hooks.outcome(("migrate[%d]"):format(version), definition.migrate[version](saved), saved)
   end
   return to == definition.version and definition.savedRule:copy(saved) or values.copy(saved)
 end

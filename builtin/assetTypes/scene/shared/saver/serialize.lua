@@ -71,6 +71,7 @@ function serialize.cleanSettings(builder, world, header, note)
     end
   end
   clean(header, "resources", { "resources" })
+  clean(header.lighting or {}, "sky", { "lighting", "sky" })
   for _, role in ipairs({ "player", "camera" }) do
     local block = header[role] or {}
     clean(block, "components", { role, "components" }, registries.rule(world, "saved"))
