@@ -35,6 +35,15 @@ describe("merging prefab instances", function()
     assert.same({ power = 1, reach = 9 }, component.get(e("porch/bulb"), "Glow"))
   end)
 
+  it("names the prefab's child that an override is about, or gives its id without the prefab", function()
+    local listing = branches.conflicted("field", glow({ power = 3 }), glow({ power = 4 }))
+    assert.matches("1. Lamp/Shade/Bulb (porch/bulb): override Glow.power\n", listing, 1, true)
+    local change = " (porch/bulb)\n    override Glow.power: 2 -> 3\n0 added, 0 removed, 1 changed\n"
+    assert.equal("~ Lamp/Shade/Bulb" .. change, project.diorama("diff", "base", "ours").out)
+    vfs.write("/prefabs/lamp.json", "{")
+    assert.equal("~ Lamp/bulb" .. change, project.diorama("diff", "base", "ours").out)
+  end)
+
   it("takes an unpacking on both sides for the same change", function()
     local function unpack() prefab.unpack(e("porch")) end
     assert.equal(branches.edit("once", unpack), branches.clean(unpack, unpack))
@@ -46,7 +55,7 @@ describe("merging prefab instances", function()
       function() component.remove(e("porch/bulb"), "Glow") end,
       glow({ reach = 9 })
     )
-    assert.matches("overrides.bulb.components.Glow", listing)
+    assert.matches("override Glow\n", listing)
     assert.equal(vfs.read(branches.file("ours")), (branches.settled("ours")))
     assert.equal(theirFile(), (branches.settled("theirs")))
   end)

@@ -19,7 +19,9 @@ local function contentLines(id, record, world)
   local lines = {}
   for _, field in ipairs(fields.changes(id, UNPLACED, record)) do
     if field.after ~= nil and field.path[1] ~= "name" then
-      lines[#lines + 1] = ("%s: %s"):format(text.field(field.path), wording.value(field.after, world))
+      local target, label = wording.field(id, field.path)
+      label = target == id and label or wording.namedField(world, id, field.path)
+      lines[#lines + 1] = ("%s: %s"):format(label, wording.value(field.after, world))
     end
   end
   return lines
@@ -32,7 +34,7 @@ function DETAILS.added(change, _, after) return contentLines(assert(change.id), 
 function DETAILS.removed(change, before) return contentLines(assert(change.id), change.before, before) end
 function DETAILS.changed(change, before, after)
   return {
-    wording.change(change --[[@as Change]], before, after),
+    wording.change(change --[[@as Change]], before, after, change.id),
   }
 end
 
@@ -61,6 +63,7 @@ DETAILS.reordered = DETAILS.moved
 ---@return string
 return function(changes, before, after, coloured)
   local lines, counts, latest = {}, { ["+"] = 0, ["-"] = 0, ["~"] = 0 }, nil
+  local counted = {}
   local function add(line, colour)
     line = text.printable(line)
     lines[#lines + 1] = coloured and colour and ("\27[%dm%s\27[0m"):format(colour, line) or line
@@ -68,9 +71,14 @@ return function(changes, before, after, coloured)
   for index, change in ipairs(changes) do
     notices.tell("progress", "listing", index / #changes)
     local sign, id = SIGNS[change.kind] or "~", change.id or records.SCENE
-    if id ~= latest then
-      add(("%s %s"):format(sign, wording.titled(change.name, change.id)), COLOURS[sign])
-      latest, counts[sign] = id, counts[sign] + 1
+    local target = change.path and wording.field(id, change.path) or id
+    if target ~= latest then
+      local name = target == id and change.name or wording.name(after, target)
+      add(("%s %s"):format(sign, wording.titled(name, change.id and target)), COLOURS[sign])
+      latest = target
+    end
+    if not counted[target] then
+      counted[target], counts[sign] = true, counts[sign] + 1
     end
     for _, line in ipairs(DETAILS[change.kind](change, before, after)) do
       add("    " .. line)

@@ -42,11 +42,7 @@ function LINES.version(held, world)
   local lines = each(
     held.values,
     function(item)
-      return ("%s, %s: %s"):format(
-        wording.name(world, item.entity),
-        text.field(item.path),
-        wording.value(item.value, world)
-      )
+      return ("%s: %s"):format(wording.namedField(world, item.entity, item.path), wording.value(item.value, world))
     end
   )
   return { ("version %d"):format(held.version), table.unpack(lines) }

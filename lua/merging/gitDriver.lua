@@ -98,6 +98,7 @@ function gitDriver.diff(args)
       oldMode == "." and "new file" or newMode == "." and "deleted file" or ("mode %s -> %s"):format(oldMode, newMode)
     )
   end
+  openProjectOf(newName or name)
   local before <close> = sceneIn(oldFile, oldMode, name)
   local after <close> = sceneIn(newFile, newMode, name)
   if not (before and after) then

@@ -19,7 +19,11 @@ local writing = require("@builtin::assetTypes.scene.shared.writing")
 ---@return boolean
 local function isAbout(conflict, which)
   return conflicts.isSound(conflict)
-    and (conflict.entity == which or ("/" .. conflict.name):sub(-#which - 1) == "/" .. which)
+    and (
+      conflict.entity == which
+      or conflicts.subject(conflict) == which
+      or ("/" .. conflict.name):sub(-#which - 1) == "/" .. which
+    )
 end
 
 ---@param listed Conflict[]

@@ -2,7 +2,7 @@
 -- scene that holds ours wherever the sides disagree, and whatever only one of them deleted.
 
 local native = require("@native::entity")
-local text = require("@builtin::support.text")
+local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local values = require("@native::values")
 local wording = require("@builtin::assetTypes.scene.shared.merging.wording")
 
@@ -84,6 +84,18 @@ function conflicts.componentOf(conflict)
   return path[start] == "components" and path[start + 1] or nil
 end
 
+---The id of what a conflict is about, which for an override is the prefab's child.
+---@param conflict Conflict
+---@return string target
+---@return string? field
+function conflicts.subject(conflict)
+  local id = conflict.entity or records.SCENE
+  if conflict.path then
+    return wording.field(id, conflict.path)
+  end
+  return id
+end
+
 ---`Gate/Lever (lever): Switch.delay`
 ---@param conflict Conflict
 ---@return string
@@ -91,8 +103,9 @@ function conflicts.title(conflict)
   if not conflicts.isSound(conflict) then
     return 'a damaged entry of "conflicts"'
   end
-  local topic = TOPICS[conflict.kind] or FIELD_TOPICS[conflict.kind]:format(text.field(assert(conflict.path)))
-  return ("%s: %s"):format(wording.titled(conflict.name, conflict.entity), topic)
+  local target, field = conflicts.subject(conflict)
+  local topic = TOPICS[conflict.kind] or FIELD_TOPICS[conflict.kind]:format(field)
+  return ("%s: %s"):format(wording.titled(conflict.name, conflict.entity and target), topic)
 end
 
 ---Makes each conflict a problem of the document.

@@ -149,7 +149,7 @@ local function namedAndSorted(merge)
   for _, conflict in ipairs(merge.found) do
     local component = conflicts.componentOf(conflict)
     conflict.version = component and native.get(merge.world:root(), "extra", "componentVersions", component)
-    conflict.name = conflict.name or wording.name(merge.world, conflict.entity or records.SCENE)
+    conflict.name = conflict.name or wording.name(merge.world, (conflicts.subject(conflict)))
     byKey[table.concat({ conflicts.title(conflict), conflict.entity or "", table.unpack(conflict.path or {}) }, "\0")] =
       conflict
   end

@@ -9,7 +9,6 @@ local native = require("@native::entity")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local removal = require("@builtin::assetTypes.scene.shared.merging.removal")
-local text = require("@builtin::support.text")
 local wiring = require("@builtin::assetTypes.scene.shared.merging.wiring")
 local wording = require("@builtin::assetTypes.scene.shared.merging.wording")
 local worlds = require("@native::world")
@@ -49,7 +48,7 @@ local function choose(settling, id, path, ours, chosen)
   settling.found[owner] = settling.found[owner] or fields.fold(records.get(world, owner))
   local present = records.at(settling.found[owner], path)
   if settling.found[owner] and not (recordDiff.equal(present, ours) or recordDiff.equal(present, chosen)) then
-    local edit = ("%s, %s: %s"):format(wording.name(world, owner), text.field(path), wording.value(present, world))
+    local edit = ("%s: %s"):format(wording.namedField(world, owner, path), wording.value(present, world))
     if settling.side == "ours" then
       return table.insert(settling.told, "kept a later edit of " .. edit)
     elseif not settling.isPicked then
@@ -88,7 +87,7 @@ function SETTLE.version(settling, conflict, chosen)
     choose(settling, held.entity, held.path, conflict.ours.values[index].value, held.value)
     local rival = other.values[index].value
     if not recordDiff.equal(rival, held.value) and not recordDiff.equal(rival, conflict.base.values[index].value) then
-      local subject = ("%s, %s"):format(wording.name(world, held.entity), text.field(held.path))
+      local subject = wording.namedField(world, held.entity, held.path)
       table.insert(settling.told, ("dropped from %s: %s"):format(subject, wording.value(rival, world)))
     end
   end

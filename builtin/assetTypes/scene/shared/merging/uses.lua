@@ -6,7 +6,6 @@ local native = require("@native::entity")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local tables = require("@builtin::support.tables")
-local text = require("@builtin::support.text")
 local values = require("@native::values")
 local wiring = require("@builtin::assetTypes.scene.shared.merging.wiring")
 local wording = require("@builtin::assetTypes.scene.shared.merging.wording")
@@ -27,8 +26,9 @@ local function inReferences(side, id, old, record, watcher)
   for _, change in ipairs(fields.changes(id, old, record)) do
     records.eachReference({ change.after }, function(target)
       if watcher.wants(target) then
-        local source, name = wording.name(side.world, id), wording.name(side.world, target)
-        watcher.note(target, ("%s refers to %s in %s"):format(source, name, text.field(change.path)))
+        local holder, field = wording.field(id, change.path)
+        local source, name = wording.name(side.world, holder), wording.name(side.world, target)
+        watcher.note(target, ("%s refers to %s in %s"):format(source, name, field))
       end
     end)
   end
@@ -93,8 +93,8 @@ local function inRecord(merge, side, id, watcher)
   for _, change in ipairs(old and fields.changes(id, old, record) or {}) do
     local subject = subjectOf(id, record, change)
     if subject and watcher.wants(subject) and not followsDeletion(merge, side, change) then
-      local what = wording.change(change, merge.base, side.world)
-      watcher.note(subject, ("changed %s, %s"):format(wording.name(side.world, id), what))
+      local what = wording.change(change, merge.base, side.world, id)
+      watcher.note(subject, ("changed %s, %s"):format(wording.name(side.world, (wording.field(id, change.path))), what))
     end
   end
   if refers then

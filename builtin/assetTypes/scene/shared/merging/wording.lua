@@ -1,5 +1,8 @@
 -- How differences and conflicts name entities, places and values.
 
+local instances = require("@builtin::assetTypes.scene.shared.merging.instances")
+local native = require("@native::entity")
+local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
 local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local records = require("@builtin::assetTypes.scene.shared.merging.records")
 local tables = require("@builtin::support.tables")
@@ -9,6 +12,27 @@ local values = require("@native::values")
 local wording = {}
 
 local MOST_NAMES, WIDEST, CONTEXT = 16, 100, 20
+
+---@type table<World, Samples>
+local samplesFor = setmetatable({}, { __mode = "k" })
+
+---The names that lead from an instance's root to a child, if its prefab is at hand and has that.
+---@param world World
+---@param owner string
+---@param key string
+---@return string
+local function childName(world, owner, key)
+  local e = world:byId(owner)
+  local reference = e and native.get(e, "extra", "prefab")
+    or not e and records.at(records.get(world, owner), { "prefab" })
+  samplesFor[world] = samplesFor[world] or instances.samples()
+  local child, names = samplesFor[world]:child(reference or nil, key), {}
+  while child and child.parent do
+    table.insert(names, 1, child.name or child.id:match("[^/]*$"))
+    child = child.parent
+  end
+  return names[1] and table.concat(names, "/") or key
+end
 
 ---The path of names that leads to a target. An id stands in where there is no name.
 ---@param world World
@@ -24,10 +48,33 @@ function wording.name(world, target)
   while target ~= records.SCENE and #names < MOST_NAMES do
     local owner, key = records.split(target)
     local e = world:byId(owner)
-    table.insert(names, 1, (e and e.name or owner) .. (key and "/" .. key or ""))
+    table.insert(names, 1, (e and e.name or owner) .. (key and "/" .. childName(world, owner, key) or ""))
     target = records.parent(world, owner) or records.SCENE
   end
   return (target ~= records.SCENE and ".../" or "") .. table.concat(names, "/")
+end
+
+---What a field of a record is about, and what to call the field. An override is about its target.
+---@param id string
+---@param path string[]
+---@return string target
+---@return string field
+function wording.field(id, path)
+  if id == records.SCENE or path[1] ~= "overrides" or not path[2] then
+    return id, text.field(path)
+  end
+  local target = path[2] == ownership.ROOT_KEY and id or id .. "/" .. path[2]
+  return target, path[3] and "override " .. text.field({ table.unpack(path, 3) }) or "override"
+end
+
+---`Porch/Bulb, override Light.intensity`
+---@param world World
+---@param id string
+---@param path string[]
+---@return string
+function wording.namedField(world, id, path)
+  local target, field = wording.field(id, path)
+  return ("%s, %s"):format(wording.name(world, target), field)
 end
 
 ---Names need not be unique, so the id stands beside one.
@@ -90,9 +137,11 @@ end
 ---@param change Change
 ---@param before World
 ---@param after World
+---@param id string? Of the record. With it, an override is told as a field of its target.
 ---@return string
-function wording.change(change, before, after)
-  return ("%s: %s -> %s"):format(text.field(change.path), wording.pair(change.before, change.after, before, after))
+function wording.change(change, before, after, id)
+  local field = id and select(2, wording.field(id, change.path)) or text.field(change.path)
+  return ("%s: %s -> %s"):format(field, wording.pair(change.before, change.after, before, after))
 end
 
 ---`pulled calls <Gate (gate)>.open`, and whatever else the connection holds.
