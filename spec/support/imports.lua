@@ -56,6 +56,50 @@ function imports.assertSound(source, names)
   end
 end
 
+-- Imports one source file with this content, and asserts that the result is sound. Returns the
+-- decoded result, and the warnings.
+function imports.one(name, content)
+  imports.write({ [name] = content })
+  local warnings = imports.succeed("source/" .. name).err
+  name = name:match("[^/]*$")
+  imports.load(name)
+  return imports.result(name), warnings
+end
+
+-- Asserts that each source, a key of `cases`, is refused with a message that starts, after the
+-- file's name, with its value.
+function imports.assertRefused(suffix, cases)
+  local contents = tables.sortedKeys(cases)
+  for index, content in ipairs(contents) do
+    imports.write({ [("bad/%d%s"):format(index, suffix)] = content })
+  end
+  local result = imports.run("source/bad")
+  assert.equal(1, result.status)
+  for index, content in ipairs(contents) do
+    assert.matches(("error: source/bad/%d%s%s"):format(index, suffix, cases[content]), result.err, 1, true)
+  end
+  assert.is_false(vfs.exists("/out"))
+end
+
+-- The hierarchy of a decoded scene by name, as "A(B C(D))".
+function imports.outline(scene)
+  local children = {}
+  for _, record in ipairs(scene.entities) do
+    children[record.parent or ""] = tables.appended(children[record.parent or ""] or {}, record)
+  end
+  local function outline(id)
+    local parts = {}
+    for index, record in ipairs(children[id]) do
+      parts[index] = (record.name or record.id) .. (children[record.id] and "(" .. outline(record.id) .. ")" or "")
+    end
+    return table.concat(parts, " ")
+  end
+  return children[""] and outline("") or ""
+end
+
+-- Asserts that a value is exactly what this JSON says.
+function imports.assertJson(expected, value) assert.equal(json.encode(json.decode(expected)), json.encode(value)) end
+
 -- The rows of the corpus's expected.tsv by path, each by column. Counts are integers.
 function imports.expected()
   local rows, columns = {}, nil

@@ -27,15 +27,16 @@ local function takeDirectives(record, listed)
 end
 
 ---@param record table
----@param value any What the tag itself gives its component.
+---@param component BsxComponent As the tag itself gives it.
 ---@param listed any[]
 ---@return any
-local function withAttributes(record, value, listed)
+local function withAttributes(record, component, listed)
+  local value = component.value
   if not listed[1] then
     return value
   end
   local fields = data.map(listed)
-  local fits = data.isPlainObject(value) and not data.isTagged(fields)
+  local fits = not component.isVariant and data.isPlainObject(value) and not data.isTagged(fields)
   for name in pairs(fields) do
     fits = fits and value[name] == nil
   end
@@ -69,7 +70,7 @@ end
 ---@return table
 function element.record(token, source)
   local record, own, further = { components = {} }, {}, {}
-  local props = withAttributes(record, token.component.value, takeDirectives(record, token.attributes))
+  local props = withAttributes(record, token.component, takeDirectives(record, token.attributes))
   own[token.name] = props
   for _, spread in ipairs(token.spreads) do
     if spread.type and own[spread.type] == nil then
@@ -88,7 +89,7 @@ function element.record(token, source)
       end
     end
   end
-  if token.name:find("^%u") and data.isObject(props) then
+  if token.name:find("%f[%w]%u") and data.isObject(props) then
     applyProps(record, props, source)
   end
   if further[1] then

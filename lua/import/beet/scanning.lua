@@ -58,15 +58,12 @@ local function tokenAt(scan, place)
   local text = scan.reader.text
   local token, fault = scan.reader:token(place)
   if token then
-    return token, --[[@as MarkdownToken]]
-      token.after
+    ---@cast token MarkdownToken
+    return token, token.after
   end
   assert(fault)
-  if
-    text:find("^<%u", place)
-    and (place == 1 or text:find("^%s", place - 1))
-    and not text:find("^<[%w.+-]+[:@][^:]", place)
-  then
+  local isMeant = text:find("^<%u%l[%w_:]*[%s({]", place) and (place == 1 or text:find("^%s", place - 1))
+  if isMeant then
     scan.source:warn(fault.offset, "%s; the tag is kept as text", fault.message)
   elseif text:find("^<!%-%-", place) then -- as markdown, it would take the rest of the file with it
     return { kind = "text", value = "<!--", place = place, after = place + 4 }, place + 4

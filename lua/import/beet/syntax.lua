@@ -84,6 +84,7 @@ local value, literal, fields = rules("value"), rules("literal"), rules("fields")
 ---@class BsxComponent
 ---@field type string? Nil for a binding.
 ---@field value any
+---@field isVariant boolean?
 
 ---`Log::Message("hi")` is the variant Message of the type Log, and `widgets::Card` is a type.
 ---@param name string
@@ -94,7 +95,7 @@ local function component(name, content)
   if not last then
     return { type = data.name(name), value = content == nil and {} or content }
   end
-  return { type = data.name(name:sub(1, last - 3)), value = named(name:sub(last), content) }
+  return { type = data.name(name:sub(1, last - 3)), value = named(name:sub(last), content), isVariant = true }
 end
 
 ---@param quote string
@@ -175,7 +176,8 @@ local tagEnd = gap * (C(P("/") ^ -1) * ">" + expected('an attribute, ">" or "/>"
 local tagStart = #R("AZ") * C(tagName) * Ct((#S("({") * fields) ^ -1) + C(tagName) * Ct(true)
 local tagContent = Ct((gap * (Cc(false) * spread + attribute)) ^ 0)
 local markup = (
-  "</" * gap * (C(tagName) + expected("the name of a tag")) * need(gap, ">") / closing
+  #P("<<<<<<< ") * expected("a tag")
+  + "</" * gap * (C(tagName) + expected("the name of a tag")) * need(gap, ">") / closing
   + "<" * (tagStart + expected("the name of a tag")) * tagContent * tagEnd / opening
   + braced / function(content) return { kind = "expression", value = content } end
 ) * Cp()

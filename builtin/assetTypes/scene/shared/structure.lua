@@ -133,7 +133,7 @@ local function reportRecords(document, findings)
   for index, finding in ipairs(findings) do
     originals[index] = finding.kind == "duplicate" and { "entities", finding.detail, "id" } or {}
   end
-  local firstLines = #findings > 0 and document.text:locate(originals) or {}
+  local firstLines = #findings > 0 and document.text and document.text:locate(originals) or {}
   for index, finding in ipairs(findings) do
     local message
     if finding.kind == "duplicate" then
