@@ -116,15 +116,17 @@ function File:place(...) return setmetatable({ file = self, path = { ... } }, La
 ---@param name string
 ---@return string[]
 function File:keysInOrder(name)
-  local keys, paths, rank = tables.sortedKeys(self.value[name]), {}, {}
-  for index, key in ipairs(keys) do
-    paths[index] = { name, key }
+  local paths, byRank, keys = {}, {}, {}
+  for key in pairs(self.value[name]) do
+    paths[#paths + 1] = { name, key }
   end
   local lines, columns = self:locate(paths)
-  for index, key in ipairs(keys) do
-    rank[key] = lines[index] << 32 | columns[index]
+  for index, path in ipairs(paths) do
+    byRank[lines[index] << 32 | columns[index]] = path[2]
   end
-  table.sort(keys, function(a, b) return rank[a] < rank[b] end)
+  for index, rank in ipairs(tables.sortedKeys(byRank)) do
+    keys[index] = byRank[rank]
+  end
   return keys
 end
 

@@ -2,6 +2,7 @@
 -- version to version, so they go by their short names.
 
 local data = require("@tools::import.data")
+local srgb = require("@tools::srgb")
 local tables = require("@builtin::support.tables")
 local transforms = require("@tools::import.transforms")
 
@@ -68,13 +69,19 @@ local function vector(value)
   return list
 end
 
+local LINEAR = { LinearRgba = true, RgbaLinear = true }
+
 ---Only a colour of red, green and blue.
 ---@param value any
 ---@return number[]?
 local function colorOf(value)
   value = data.unwrapped(value)
-  local channels = fieldsOf(select(2, data.variantOf(value)) or value)
+  local space, channels = data.variantOf(value)
+  channels = fieldsOf(channels or value)
   local color = { channels.red, channels.green, channels.blue, channels.alpha or 1 }
+  for index = 1, LINEAR[space] and data.areNumbers(color, 4) and 3 or 0 do
+    color[index] = data.number(srgb.fromLinear(color[index]))
+  end
   return data.areNumbers(color, 4) and color or nil
 end
 

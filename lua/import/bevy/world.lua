@@ -17,7 +17,7 @@ local world = {}
 ---@field record table
 ---@field types table<string, string> The full names of Bevy's own components, by short name.
 ---@field parent BevyNode?
----@field rank number Among its siblings.
+---@field isListed boolean? Whether its parent's Children has it.
 
 ---An entity as a key or a component writes it: `7`, `"7"`, `(7)` or `(parent: 7)`.
 ---@param value any
@@ -77,16 +77,17 @@ end
 ---component only if it says something else too.
 ---@param node BevyNode
 ---@param byKey table<string, BevyNode>
-local function followChildren(node, byKey)
+---@param ordered BevyNode[] Gets the children.
+local function followChildren(node, byKey, ordered)
   local listed = node.record.components[node.types.Children]
   if data.isList(listed) and data.isList(listed[1]) and listed[2] == nil then
     listed = listed[1]
   end
   local whole = data.isList(listed)
-  for position, item in ipairs(whole and listed or {}) do
+  for _, item in ipairs(whole and listed or {}) do
     local child = byKey[world.keyOf(item)]
-    if child and (child.parent or node) == node then
-      child.parent, child.rank = node, position - #listed
+    if child and not child.isListed and (child.parent or node) == node then
+      child.parent, child.isListed, ordered[#ordered + 1] = node, true, child
     else
       whole = false
     end
@@ -111,22 +112,23 @@ function world.scene(source, namespace, entities, resources, rest)
     if byKey[node.key] then
       source:fail(node.place, "the entity %s stands twice", node.key)
     end
-    byKey[node.key], node.rank = node, position
+    byKey[node.key] = node
     fill(scene, node, namespace, known)
     source:progress(0.5 + position / #nodes * 0.3)
   end
   for _, node in ipairs(nodes) do
     followParent(source, node, byKey)
   end
-  local ranked = {}
-  for position, node in ipairs(nodes) do
+  local ordered = {}
+  for _, node in ipairs(nodes) do
     if node.types.Children then
-      followChildren(node, byKey)
+      followChildren(node, byKey, ordered)
     end
-    ranked[position] = node
   end
-  table.sort(ranked, function(a, b) return a.rank < b.rank or a.rank == b.rank and a.key < b.key end)
-  for _, node in ipairs(ranked) do
+  for _, node in ipairs(nodes) do
+    ordered[#ordered + 1] = not node.isListed and node or nil
+  end
+  for _, node in ipairs(ordered) do
     node.record.parent = node.parent and node.parent.record.id
     node.record.components = tables.unlessEmpty(node.record.components)
     scene:add(node.record, node.place)
