@@ -202,7 +202,8 @@ After
   it("leaves code as it is, and what only looks like a tag as text", function()
     local scene, warnings = imports.one(
       "a.md",
-      "```jsx\n<A/>\n```\n\n    <B>x</B>\n\n`<C/>` \\<D/> Vec<T> {a} <!-- <https://example.com>\n\n<Door {Open/>\n\n<Gate>\n"
+      "```jsx\n<A/>\n```\n\n    <B>x</B>\n\n`<C/>` \\<D/> Vec<T> {a} <!-- <https://example.com>"
+        .. "\n\n<Door {Open/>\n\n<Gate>\n"
     )
     assert.equal("pre pre p p p", imports.outline(scene))
     local prose = "<C/> <D/> Vec<T> {a} <!-- https://example.com"

@@ -15,7 +15,8 @@ local YARD = gltf([[
 "scene": 1,
 "scenes": [{"nodes": [5]}, {"nodes": [4, 0]}],
 "nodes": [
-  {"name": "Yard", "children": [3, 1, 2], "translation": [1, 2, 3], "extras": {"_secret": 1, "id": 18446744073709551615}},
+  {"name": "Yard", "children": [3, 1, 2], "translation": [1, 2, 3],
+   "extras": {"_secret": 1, "id": 18446744073709551615}},
   {"name": "Crate", "mesh": 0, "matrix": [0, 0, -2, 0, 0, 3, 0, 0, 4, 0, 0, 0, 5, 6, 7, 1]},
   {"name": "Crate", "mesh": 0, "skin": 0, "extras": [1], "extensions": {"KHR_node_visibility": {"visible": false}}},
   {"name": "Lamp", "camera": 1, "extensions": {"KHR_lights_punctual": {"light": 0}}},

@@ -9,7 +9,8 @@ describe("reading RON", function()
 
   it("keeps every kind of value", function()
     local cases = {
-      ["[1, 1.0, +7, 1., .5, 1e3, -2.5E-1, 1_000, 255u8, 1f32]"] = "[1, 1.0, 7, 1.0, 0.5, 1000.0, -0.25, 1000, 255, 1.0]",
+      ["[1, 1.0, +7, 1., .5, 1e3, -2.5E-1]"] = "[1, 1.0, 7, 1.0, 0.5, 1000.0, -0.25]",
+      ["[1_000, 255u8, 1f32]"] = "[1000, 255, 1.0]",
       ["[0xff, -0o17, 0b1_0i8, b'a', -9223372036854775808]"] = "[255, -15, 2, 97, -9223372036854775808]",
       ["9223372036854775808"] = '{"$number": "9223372036854775808"}',
       ["0xFFFFFFFFFFFFFFFFFu128"] = '{"$number": "0xFFFFFFFFFFFFFFFFF"}',
@@ -93,7 +94,8 @@ describe("importing Bevy's scenes", function()
       [[(resources: {"bevy_camera::clear_color::ClearColor": (Srgba((red: 0.5, green: 0.0, blue: 0.0, alpha: 1.0)))},
       entities: {0: (components: {
         "bevy_light::spot_light::SpotLight": (
-          color: LinearRgba((red: 0.0, green: 0.2140411, blue: 1.0, alpha: 1.0)), intensity: 9.0, outer_angle: 0.5235988,
+          color: LinearRgba((red: 0.0, green: 0.2140411, blue: 1.0, alpha: 1.0)),
+          intensity: 9.0, outer_angle: 0.5235988,
         ),
         "bevy_camera::projection::Projection": Orthographic((near: 0.0, scale: 2.0, scaling_mode: FixedVertical(3.0))),
         "bevy_camera::primitives::Aabb": (center: (0.0, 1.0, 0.0), half_extents: (0.5, 1.0, 0.5)),

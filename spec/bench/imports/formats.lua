@@ -43,7 +43,10 @@ return {
   ["Eresh scene"] = function(count)
     return { ["city.scene.ron"] = "(version: 5, entities: [" .. pairsOf(count, ERESH, "", 1) .. "])" }
   end,
-  ["beet JSON"] = function(count) return { ["city.json"] = '{"entities": {' .. pairsOf(count, BEET, ",\n") .. "}}" } end,
+  ["beet JSON"] = function(count)
+    local entities = pairsOf(count, BEET, ",\n")
+    return { ["city.json"] = '{"entities": {' .. entities .. "}}" }
+  end,
   ["BSX"] = function(count) return { ["city.bsx"] = pairsOf(count, BSX) } end,
   ["markdown"] = function(count) return { ["city.md"] = pairsOf(count, MARKDOWN, "\n") } end,
 }
