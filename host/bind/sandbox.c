@@ -26,9 +26,12 @@ static dio_box *self(lua_State *L) {
 }
 
 static void close_if_idle(dio_box *box) {
-  if (box->closing && box->calls == 0 && box->state) {
-    lua_close(box->state);
+  if (box->closing && box->calls == 0) {
+    if (box->state)
+      lua_close(box->state);
+    free(box->slab);
     box->state = NULL;
+    box->slab = NULL;
   }
 }
 
@@ -221,7 +224,8 @@ static int l_new(lua_State *L) {
   luaL_setmetatable(L, box_class);
   lua_pushvalue(L, 1);
   lua_setiuservalue(L, -2, 1);
-  box->state = lua_newstate(dio_box_allocate, box);
+  box->slab = malloc(DIO_BOX_SLAB_BYTES);
+  box->state = box->slab ? lua_newstate(dio_box_allocate, box) : NULL;
   if (box->state)
     lua_pushcfunction(box->state, dio_box_furnish);
   if (!box->state || lua_pcall(box->state, 0, 0, 0) != LUA_OK)

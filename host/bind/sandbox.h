@@ -18,6 +18,7 @@ enum {
   DIO_BOX_LONGEST_STRING = 1 << 20,
   DIO_BOX_HOOK_PERIOD = 500, /* instructions */
   DIO_BOX_BYTES_PER_FUEL = 64,
+  DIO_BOX_SLAB_BYTES = 16 << 10,
   DIO_BOX_STOCK_FUNCTIONS = 48,
 };
 
@@ -52,6 +53,9 @@ struct dio_box {
   dio_box_call call;
   int64_t fuel_limit;
   size_t memory, memory_limit;
+  /* Holds its first blocks. They are many and small, and most last as long as the state. */
+  char *slab;
+  size_t slab_used;
   size_t sent;         /* about how many bytes its latest request of the host held */
   const char *verdict; /* why it may run no further; no pcall outlasts this */
   const char *refusal; /* why an allocation last failed */

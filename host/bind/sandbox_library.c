@@ -269,15 +269,15 @@ static int l_string_method(lua_State *L) {
   return 1;
 }
 
-/* The export "global" gives the host's value for a name, if it has one, and perhaps Lua source that
+/* The export "global" gives the host's value for a name, if it has one, and perhaps bytecode that
  * gets the value and returns what the script is to see. */
 static int l_missing_global(lua_State *L) {
-  enum { NAME = 1, VALUE, SOURCE };
+  enum { NAME = 1, VALUE, ADAPTER };
   lua_remove(L, 1);
   if (lua_type(L, NAME) != LUA_TSTRING)
     return 0;
   dio_box_request(L, "global");
-  lua_settop(L, SOURCE);
+  lua_settop(L, ADAPTER);
   if (lua_isnil(L, VALUE)) {
     if (strcmp(lua_tostring(L, NAME), LUA_STRLIBNAME) == 0)
       push_strings(L);
@@ -285,8 +285,8 @@ static int l_missing_global(lua_State *L) {
       push_stock(L, lua_tostring(L, NAME));
     lua_replace(L, VALUE);
   }
-  if (!lua_isnil(L, SOURCE)) {
-    if (luaL_loadbufferx(L, lua_tostring(L, SOURCE), lua_rawlen(L, SOURCE), "=library", "t"))
+  if (!lua_isnil(L, ADAPTER)) {
+    if (luaL_loadbufferx(L, lua_tostring(L, ADAPTER), lua_rawlen(L, ADAPTER), "=library", "b"))
       return lua_error(L);
     lua_pushvalue(L, VALUE);
     lua_call(L, 1, 1);

@@ -101,6 +101,27 @@ static void *refuse(dio_box *box, const char *reason) {
   return NULL;
 }
 
+static bool in_slab(const dio_box *box, const header *block) {
+  return (uintptr_t)block - (uintptr_t)box->slab < DIO_BOX_SLAB_BYTES;
+}
+
+/* As realloc. Space in the slab is used only once. */
+static header *resize(dio_box *box, header *old, size_t held, size_t wanted) {
+  if (old && !in_slab(box, old))
+    return realloc(old, wanted);
+  size_t rounded = (wanted + sizeof *old - 1) / sizeof *old * sizeof *old;
+  header *made;
+  if (wanted <= DIO_BOX_SLAB_BYTES - box->slab_used) {
+    made = (header *)(box->slab + box->slab_used);
+    box->slab_used += rounded;
+  } else {
+    made = malloc(wanted);
+  }
+  if (made && old)
+    memcpy(made, old, held < wanted ? held : wanted);
+  return made;
+}
+
 void *dio_box_allocate(void *context, void *block, size_t old_size, size_t new_size) {
   enum { STRING_OVERHEAD = 64 };
   dio_box *box = context;
@@ -108,7 +129,8 @@ void *dio_box_allocate(void *context, void *block, size_t old_size, size_t new_s
   size_t kind = block ? LUA_TNIL : old_size, held = block ? old_size + sizeof *old : 0;
   if (new_size == 0) {
     box->memory -= held;
-    free(old);
+    if (!in_slab(box, old))
+      free(old);
     return NULL;
   }
   if (kind == LUA_TSTRING && new_size > DIO_BOX_LONGEST_STRING + STRING_OVERHEAD)
@@ -116,7 +138,7 @@ void *dio_box_allocate(void *context, void *block, size_t old_size, size_t new_s
   size_t wanted = new_size + sizeof *old;
   if (wanted <= sizeof *old || (wanted > held && wanted - held > box->memory_limit - box->memory))
     return refuse(box, "it used too much memory");
-  header *made = realloc(old, wanted);
+  header *made = resize(box, old, held, wanted);
   if (!made)
     return refuse(box, "the host is out of memory");
   box->memory += wanted - held;

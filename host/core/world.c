@@ -17,6 +17,11 @@ void dio_record_release(const dio_record *record) {
 static void release_page(dio_page *page) {
   if (--page->references > 0)
     return;
+  /* The cells are all over the heap, and waiting for each in turn would be most of the cost. */
+  for (size_t i = 0; i < DIO_PAGE_NODES; i++)
+    for (size_t field = 0; field < DIO_FIELD_COUNT; field++)
+      if (dio_has_cell(page->nodes[i].record.field[field]))
+        __builtin_prefetch(dio_cell_of(page->nodes[i].record.field[field]));
   for (size_t i = 0; i < DIO_PAGE_NODES; i++)
     dio_record_release(&page->nodes[i].record);
   free(page);
@@ -49,19 +54,24 @@ static dio_page *page_or_null(const dio_world *world, size_t index) {
   return index < world->pages.count ? world->pages.items[index] : NULL;
 }
 
-/* Calls `visit` for each entity of `in` that `against` lacks or has under another id or name. */
-static void each_renamed(dio_world *indexed, const dio_world *in, const dio_world *against,
+/* Calls `visit` for each entity of `in` that `against` lacks or has under another id or name.
+ * False if all ids and names are the same in both. */
+static bool each_renamed(dio_world *indexed, const dio_world *in, const dio_world *against,
                          void (*visit)(dio_world *, dio_slot)) {
+  bool differ = in->pages.count != against->pages.count;
   for (size_t index = 0; (indexed->ids || indexed->names) && index < in->pages.count; index++) {
     const dio_page *page = in->pages.items[index], *other = page_or_null(against, index);
     for (size_t i = 0; page != other && i < DIO_PAGE_NODES; i++) {
       const dio_value *own = page->nodes[i].record.field;
       const dio_value *theirs = other ? other->nodes[i].record.field : NULL;
-      if (own[DIO_ID] &&
-          (!theirs || own[DIO_ID] != theirs[DIO_ID] || own[DIO_NAME] != theirs[DIO_NAME]))
+      if (theirs && own[DIO_ID] == theirs[DIO_ID] && own[DIO_NAME] == theirs[DIO_NAME])
+        continue;
+      differ = true;
+      if (own[DIO_ID])
         visit(indexed, (dio_slot)(index * DIO_PAGE_NODES + i));
     }
   }
+  return differ;
 }
 
 bool dio_world_restore(dio_world *world, const dio_world *source) {
@@ -72,14 +82,15 @@ bool dio_world_restore(dio_world *world, const dio_world *source) {
     return false;
   for (size_t i = 0; i < source->pages.count; i++)
     (fresh.pages.items[fresh.pages.count++] = source->pages.items[i])->references++;
-  each_renamed(world, world, source, dio_index_remove);
+  bool renamed = each_renamed(world, world, source, dio_index_remove);
   world->store = source->store;
   world->pages = fresh.pages;
   world->slots = source->slots;
   world->free_slot = source->free_slot;
   world->count = source->count;
   world->provisional = source->provisional;
-  each_renamed(world, world, &old, dio_index_add);
+  if (renamed)
+    each_renamed(world, world, &old, dio_index_add);
   dio_world_free(&old);
   return true;
 }

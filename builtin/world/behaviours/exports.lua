@@ -210,6 +210,10 @@ for _, method in ipairs({ "children", "find", "lookAt", "setParent" }) do
   offer("Entity." .. method, native.members[method])
 end
 
+---The adapters as bytecode, so that no script waits for the compiler.
+---@type table<string, string>
+local compiled = {}
+
 function exports.global(name)
   local e = metering.script.entity
   if name == "self" then
@@ -217,7 +221,8 @@ function exports.global(name)
   elseif name == "parameters" then
     return native.exists(e) and native.getLive(e, "components", "Script", "parameters") or {}
   end
-  return GLOBALS[name], ADAPTERS[name]
+  compiled[name] = compiled[name] or ADAPTERS[name] and string.dump(assert(load(ADAPTERS[name], "=library")))
+  return GLOBALS[name], compiled[name]
 end
 
 local rename = writing(function(e, name) e.name = name end, theName)

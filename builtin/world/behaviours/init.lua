@@ -261,6 +261,13 @@ function Behaviours:deliver(e, method, ...)
 end
 
 function Behaviours:close()
+  -- Freeing states in the order they were made is faster than in an order of chance.
+  for _, e in ipairs(self.scripted or {}) do
+    if self.scripts[e] then
+      halt(self.scripts[e])
+      self.scripts[e] = nil
+    end
+  end
   for _, script in pairs(self.scripts) do
     halt(script)
   end
