@@ -281,6 +281,18 @@ describe("the sandbox", function()
     assert.equal(json.encode(value), json.encode(attribute.get(e, "echo")))
   end)
 
+  it("lets component.edit keep what was written while its callback ran", function()
+    local health = result([[
+      component.add(self, "Health", { now = 1, most = 1, regain = { rate = 1, delay = 1 }, old = true })
+      component.edit(self, "Health", function(health)
+        health.now, health.regain.rate, health.old = 2, 2, nil
+        component.set(self, "Health", { most = 5, regain = { rate = 1, delay = 5 }, new = true })
+      end)
+      return component.get(self, "Health")
+    ]])
+    assert.same({ now = 2, most = 5, regain = { rate = 2, delay = 5 }, new = true }, health)
+  end)
+
   it("gives an entity one handle, and vectors their arithmetic", function()
     entity.spawn("Target", { position = { 3, 0, 4 } })
     assert.same(

@@ -11,6 +11,7 @@ local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
 local paths = require("@builtin::assetTypes.scene.shared.paths")
 local quat = require("@builtin::math.quat")
+local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
 local resource = require("@builtin::scene.resource")
 local sandbox = require("@native::sandbox")
 local signal = require("@builtin::scene.signal")
@@ -42,11 +43,14 @@ local function instantiate(name, options)
   return require("@builtin::scene.prefab").instantiate(path, options)
 end
 
+---Writes only what the script's callback changed in its copy, since it may have written more by other calls.
 ---@param e Entity
 ---@param type string
----@param edited table
-local function putEdited(e, type, edited)
+---@param before table
+---@param after table
+local function putEdited(e, type, before, after)
   component.edit(e, type, function(value)
+    local edited = recordDiff.apply(value, recordDiff.diff(before, after))
     for key in pairs(tables.merged(value, edited)) do
       value[key] = edited[key]
     end
@@ -151,9 +155,9 @@ local ADAPTERS = {
     local component = ...
     local get, put = component.get, component.edit
     function component.edit(e, type, change)
-      local value = get(e, type)
-      if value ~= nil then change(value) end
-      put(e, type, value)
+      local before, after = get(e, type), get(e, type)
+      if after ~= nil then change(after) end
+      put(e, type, before, after)
     end
     return component
   ]],
