@@ -15,54 +15,58 @@ local watching = {}
 local POLL_MILLISECONDS = 100
 
 ---@class Watch
----@field seen table<string, string|false> The content of each file, by its real path.
+---@field changed table<string, true> What any look has found changed, by real path.
+---@field private seen table<string, string|false> The content of each file.
+---@field private ignored table<string, true>
 local Watch = {}
 Watch.__index = Watch
 
----@return Watch
-function watching.new() return setmetatable({ seen = {} }, Watch) end
-
----Watches a real file, or the names in a folder, for changes from now on.
+---Watches a real file, or the names in a folder, unless it is watched already.
 ---@param file string
----@param afresh boolean? Forgets what it held when it was first added, as after writing it oneself.
-function Watch:addFile(file, afresh)
-  if afresh or self.seen[file] == nil then
-    self.seen[file] = contents.ofFile(file).content
+---@param content string|false What it held when it was read.
+function Watch:addSeen(file, content)
+  if self.seen[file] == nil and not self.ignored[file] then
+    self.seen[file] = content
   end
 end
 
----The same for a virtual path. One in memory is passed over.
+---Never watches a real file, even if it was added before.
+---@param file string
+function Watch:ignore(file)
+  self.ignored[file], self.seen[file], self.changed[file] = true, nil, nil
+end
+
+---Watches a virtual path from now on. One in memory is passed over.
 ---@param path string Normalized.
----@param afresh boolean?
+---@param afresh boolean? Forgets what it held when it was first added, as after writing it oneself.
 function Watch:add(path, afresh)
   local mount, inner = mounts.find(path)
-  if mount.folder then
-    self:addFile(mounts.asFolder(mount.folder) .. inner, afresh)
+  local file = mount.folder and mounts.asFolder(mount.folder) .. inner
+  if file and (afresh or self.seen[file] == nil) then
+    self.seen[file] = contents.ofFile(file).content
   end
 end
 
----The real paths whose content differs from the last look, sorted.
----@return string[]
-function Watch:changes()
-  local changed = {}
+---@return boolean any Whether a file has changed since the last look.
+function Watch:look()
+  local any = false
   for file, seen in pairs(self.seen) do
     self.seen[file] = contents.ofFile(file).content
-    changed[file] = self.seen[file] ~= seen or nil
+    if self.seen[file] ~= seen then
+      self.changed[file], any = true, true
+    end
   end
-  return tables.sortedKeys(changed)
+  return any
 end
 
 ---Waits until something has changed and the writing has paused.
 ---@return string[]? changed Nil after Ctrl-C.
 function Watch:wait()
-  local changed = {}
   while not interrupts.requested() do
     stamps.sleep(POLL_MILLISECONDS)
-    local latest = self:changes()
-    if next(changed) and not latest[1] then
-      return tables.sortedKeys(changed)
+    if not self:look() and next(self.changed) then
+      return tables.sortedKeys(self.changed)
     end
-    changed = tables.merged(changed, tables.setOf(latest))
   end
   return nil
 end
@@ -76,7 +80,7 @@ function watching.loop(action)
   local outcome, cause = interruption.guard(function()
     local changed
     repeat
-      local watch = watching.new()
+      local watch = setmetatable({ changed = {}, seen = {}, ignored = {} }, Watch)
       function notices.listener.read(path) watch:add(path) end
       local succeeded, failure = xpcall(action, terminal.withTraceback, watch, changed)
       notices.listener.read = listener

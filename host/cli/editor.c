@@ -5,14 +5,16 @@
 #include <lauxlib.h>
 #include <locale.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #define EDITOR_CLASS "line editor"
 
 enum { HISTORY_SIZE = 1000 };
-enum { PROMPT = 2, COMPLETER }; /* the arguments of editor:read */
+enum { PROMPT = 2, COMPLETER, IDLER }; /* the arguments of editor:read */
 
 typedef struct {
   EditLine *line;
@@ -67,10 +69,63 @@ static unsigned char complete(EditLine *line, wint_t key) {
   return completed ? CC_REFRESH : CC_ERROR;
 }
 
+typedef struct {
+  int columns, row, column;
+} pen;
+
+/* Moves the pen as libedit does when it shows the text. */
+static void advance(pen *at, const char *text, const char *end) {
+  enum { TAB_WIDTH = 8, CONTROL_WIDTH = 2 };
+  wchar_t character;
+  for (int length; text < end && (length = mbtowc(&character, text, (size_t)(end - text))) > 0;
+       text += length) {
+    int width = character == L'\t' ? TAB_WIDTH - at->column % TAB_WIDTH : wcwidth(character);
+    at->column += width < 0 ? CONTROL_WIDTH : width;
+    if (character == L'\n' || at->column >= at->columns) {
+      at->row++;
+      at->column = character != L'\n' && at->column > at->columns ? width : 0;
+    }
+  }
+}
+
+/* Leaves the cursor where the prompt began, with nothing below it. */
+static void erase_entry(const editor *self) {
+  const LineInfo *typed = el_line(self->line);
+  pen at = {0};
+  el_get(self->line, EL_GETTC, "co", &at.columns);
+  advance(&at, self->prompt, self->prompt + strlen(self->prompt));
+  advance(&at, typed->buffer, typed->cursor);
+  if (at.row > 0)
+    (void)fprintf(self->screen, "\033[%dA", at.row);
+  (void)fputs("\r\033[J", self->screen);
+  (void)fflush(self->screen);
+}
+
+/* The idler's work has the screen and the signals to itself. The entry is then shown again. */
+static void idle(EditLine *line) {
+  editor *self = editor_of(line);
+  lua_State *L = self->L;
+  if (lua_isnil(L, IDLER))
+    return;
+  lua_pushvalue(L, IDLER);
+  if (lua_pcall(L, 0, 1, 0) == LUA_OK && lua_isfunction(L, -1)) {
+    erase_entry(self);
+    dio_keyboard_end(&self->keyboard);
+    if (lua_pcall(L, 0, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING) {
+      lua_copy(L, -1, PROMPT);
+      self->prompt = lua_tostring(L, PROMPT);
+    }
+    dio_keyboard_begin(&self->keyboard);
+    el_resize(line);
+    el_set(line, EL_REFRESH);
+  }
+  lua_pop(L, 1);
+}
+
 static int l_read(lua_State *L) {
   editor *self = luaL_checkudata(L, 1, EDITOR_CLASS);
   self->prompt = luaL_checkstring(L, PROMPT);
-  lua_settop(L, COMPLETER);
+  lua_settop(L, IDLER);
   self->L = L;
   (void)fflush(stdout);
   int length;
@@ -154,7 +209,7 @@ static int l_open(lua_State *L) {
   static const luaL_Reg methods[] = {{"read", l_read}, {"remember", l_remember}, {NULL, NULL}};
   const char *history_path = luaL_optstring(L, 1, NULL);
   editor *self = lua_newuserdatauv(L, sizeof *self, 0);
-  *self = (editor){.screen = isatty(STDOUT_FILENO) ? stdout : stderr};
+  *self = (editor){.screen = isatty(STDOUT_FILENO) ? stdout : stderr, .keyboard.on_idle = idle};
   if (luaL_newmetatable(L, EDITOR_CLASS)) {
     luaL_newlib(L, methods);
     lua_setfield(L, -2, "__index");

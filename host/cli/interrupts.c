@@ -1,22 +1,29 @@
-/* "@native::interrupts": stopping the Lua that runs, at Ctrl-C.
+/* "@native::interrupts": stopping the Lua that runs, at Ctrl-C or when the process must end.
  *
  * A request to stop lasts until the guarded call ends, and raises at every instruction of the
  * user's code, so no pcall outlives it. Diorama's own Lua runs on to its end or to its next report
  * of progress: it is never left between writing a file and noting that, or halfway through a
  * rollback. */
+#include "cli/interrupts.h"
+
 #include "bind/binding.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 /* A further Ctrl-C after PATIENCE_SECONDS raises once even in Diorama's own Lua. */
 enum { PATIENCE_SECONDS = 3, RELAXED_COUNT = 1000 };
 
+/* How long a process that was asked to end may take to do so. */
+enum { GRACE_SECONDS = 60 };
+
 static _Atomic(lua_State *) running; /* null outside a guarded call */
 static atomic_bool requested, insisted;
 static atomic_long requested_at;
+static atomic_int ending; /* the signal */
 
 static void hook(lua_State *L, lua_Debug *event);
 
@@ -60,6 +67,43 @@ static void request_stop(int signal_number) {
 static int l_catch(lua_State *L) {
   struct sigaction action = {.sa_handler = request_stop}; /* no SA_RESTART: a blocked read ends */
   return luaL_fileresult(L, sigaction(SIGINT, &action, NULL) == 0, NULL);
+}
+
+static void request_end(int signal_number) {
+  int none = 0;
+  if (!atomic_compare_exchange_strong(&ending, &none, signal_number))
+    return;
+  alarm(GRACE_SECONDS);
+  (void)signal(SIGPIPE, SIG_IGN); /* whoever reads the output may have ended already */
+  request_stop(signal_number);
+}
+
+bool dio_is_ending(void) { return ending != 0; }
+
+static int l_catch_ending(lua_State *L) {
+  (void)L;
+  static const int signals[] = {SIGHUP, SIGTERM};
+  for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+    struct sigaction before, action = {.sa_handler = request_end};
+    if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+      sigaction(signals[i], &action, NULL);
+  }
+  return 0;
+}
+
+static int l_ending(lua_State *L) {
+  lua_pushboolean(L, dio_is_ending());
+  return 1;
+}
+
+static int l_finish_ending(lua_State *L) {
+  (void)L;
+  if (ending) {
+    (void)fflush(NULL);
+    (void)signal(ending, SIG_DFL);
+    (void)raise(ending);
+  }
+  return 0;
 }
 
 static int l_request(lua_State *L) {
@@ -108,9 +152,15 @@ static int l_within(lua_State *L) {
 }
 
 int dio_open_interrupts(lua_State *L) {
-  static const luaL_Reg functions[] = {{"catch", l_catch},         {"request", l_request},
-                                       {"requested", l_requested}, {"guard", l_guard},
-                                       {"within", l_within},       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"catch", l_catch},
+                                       {"request", l_request},
+                                       {"requested", l_requested},
+                                       {"guard", l_guard},
+                                       {"within", l_within},
+                                       {"catchEnding", l_catch_ending},
+                                       {"ending", l_ending},
+                                       {"finishEnding", l_finish_ending},
+                                       {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -1,11 +1,13 @@
 /* libedit's own signal handling is not used: it misses a signal that comes between two reads. */
 #include "cli/keyboard.h"
 
+#include "cli/interrupts.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
-static const int signals[DIO_KEYBOARD_SIGNALS] = {SIGINT, SIGWINCH, SIGTSTP, SIGTERM, SIGQUIT};
+static const int signals[DIO_KEYBOARD_SIGNALS] = {SIGINT, SIGWINCH, SIGTSTP, SIGQUIT};
 
 static volatile sig_atomic_t arrived[DIO_KEYBOARD_SIGNALS];
 
@@ -58,16 +60,18 @@ static void answer_signals(dio_keyboard *keyboard, EditLine *line) {
 
 /* The one place where the console sleeps. Returns once there is a byte or `state` has changed. */
 static void wait_for_input(dio_keyboard *keyboard, EditLine *line) {
-  static const struct timespec no_time = {0};
+  static const struct timespec no_time = {0}, idle_time = {.tv_nsec = 150000000};
   while (keyboard->state == DIO_KEYBOARD_OPEN) {
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    int ready = ppoll(&input, 1, NULL, &keyboard->outer_mask);
-    if (ready < 0 ? errno != EINTR : input.revents != POLLIN)
+    int ready = ppoll(&input, 1, &idle_time, &keyboard->outer_mask);
+    if (dio_is_ending() || (ready < 0 ? errno != EINTR : ready > 0 && input.revents != POLLIN))
       keyboard->state = DIO_KEYBOARD_CLOSED;
     ppoll(NULL, 0, &no_time, &keyboard->outer_mask); /* Ctrl-C goes before the keys after it */
     answer_signals(keyboard, line);
     if (ready > 0)
       return;
+    if (ready == 0 && keyboard->state == DIO_KEYBOARD_OPEN)
+      keyboard->on_idle(line);
   }
 }
 

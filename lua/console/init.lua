@@ -6,9 +6,11 @@ local evaluation = require("@tools::console.evaluation")
 local history = require("@builtin::world.history")
 local inputs = require("@tools::console.input")
 local interruption = require("@tools::console.interruption")
+local interrupts = require("@native::interrupts")
 local layerStates = require("@builtin::scene.layerStates")
 local leaving = require("@tools::console.leaving")
 local opening = require("@tools::console.opening")
+local rescue = require("@tools::console.rescue")
 local system = require("@native::system")
 local terminal = require("@tools::cli.terminal")
 local text = require("@builtin::support.text")
@@ -41,8 +43,19 @@ local function readEntry(input)
     local function complete(before, after, columns)
       return require("@tools::console.completion").complete(table.concat(earlier) .. before, after, columns)
     end
+    local function shownPrompt() return #earlier > 0 and further or prompt end
+    local function idle()
+      local following = require("@tools::console.following")
+      return following.isDue()
+          and function()
+            following.reload()
+            prompt, further = prompts()
+            return shownPrompt()
+          end
+        or nil
+    end
     local line
-    line, reason = input.read(#earlier > 0 and further or prompt, complete)
+    line, reason = input.read(shownPrompt(), complete, idle)
     linesRead = linesRead + 1
     return line
   end, chunkName)
@@ -56,21 +69,29 @@ end
 ---@return integer status
 local function converse(input)
   local failed = false
-  while true do
+  while not interrupts.ending() do
     local entry, reason = readEntry(input)
+    if interrupts.ending() or reason == "closed" and input.interactive then
+      break
+    end
     leaving.status = (reason == "ended" or reason == "closed") and 0 or nil
     if entry and entry.typed:find("%S") then
       input.remember(entry.typed)
       failed = not evaluation.run(entry) or failed
     end
     local status = leaving.status
-    if status and (reason == "closed" or not input.interactive) then
+    if interrupts.ending() then
+      break
+    elseif status and not input.interactive then
       leaving.warnOfLosses()
       return status == 0 and failed and 1 or status
     elseif status and leaving.confirm(input) then
       return status
     end
   end
+  rescue.write()
+  interrupts.finishEnding()
+  return 0
 end
 
 ---@type Command
@@ -88,6 +109,8 @@ return {
     copies.watch()
     leaving.watchLoads()
     rawset(os, "exit", leaving.request)
+    interruption.catchEnding()
+    rescue.announce()
     if not interactive then
       return converse(inputs.fromPipe())
     end

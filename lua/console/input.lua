@@ -1,12 +1,13 @@
 -- Where lines come from: a person at a terminal, or a pipe.
 
+local interrupts = require("@native::interrupts")
 local terminal = require("@tools::cli.terminal")
 
 local input = {}
 
 ---@class ConsoleInput
 ---@field interactive boolean
----@field read fun(prompt: string, complete: Completer?): string?, NoLine? Waits for a line, and keeps its line break.
+---@field read fun(prompt: string, complete: Completer?, idle: Idler?): string?, NoLine? Keeps the line break.
 ---@field remember fun(entry: string)
 
 ---@return string?
@@ -24,7 +25,7 @@ function input.fromTerminal()
   local editor = require("@native::editor").open(file)
   return {
     interactive = true,
-    read = function(prompt, complete) return editor:read(prompt, complete) end,
+    read = function(prompt, complete, idle) return editor:read(prompt, complete, idle) end,
     remember = function(entry)
       local kept, cause = editor:remember(entry, file)
       if not kept then
@@ -42,7 +43,9 @@ function input.fromPipe()
     read = function()
       io.stdout:flush() -- a program at the other end may wait for the last result
       local line, cause = io.stdin:read("l")
-      if not line then
+      if interrupts.ending() then
+        return nil, "closed"
+      elseif not line then
         return nil, cause and error("reading standard input failed: " .. cause, 0) or "closed"
       end
       return line:gsub("^\239\187\191", ""):gsub("\r$", "") .. "\n"

@@ -98,13 +98,28 @@ local function cancelAtProgress()
   end
 end
 
+local prepared = false
+
+local function prepare()
+  if not prepared then
+    prepared = true
+    followCoroutines()
+    skipHandlers()
+    cancelAtProgress()
+  end
+end
+
 ---Makes Ctrl-C stop guarded calls, and never the process.
 function interruption.catch()
-  followCoroutines()
-  skipHandlers()
+  prepare()
   noticeInterruptedCommands()
-  cancelAtProgress()
   interrupts.catch()
+end
+
+---Makes a signal to end stop guarded calls. The caller then sees to the ending.
+function interruption.catchEnding()
+  prepare()
+  interrupts.catchEnding()
 end
 
 return interruption

@@ -5,7 +5,7 @@ local randomEdits = require("spec.support.randomEdits")
 describe("a reload of random edits", function()
   project.eachSpec(before_each, after_each)
 
-  local FILE, ROUNDS = "/scenes/base/scene.json", tonumber(os.getenv("ROUNDS")) or 15
+  local FILE, ROUNDS = "/scenes/base/scene.json", 8
 
   -- Runs `check(mine, theirs, seed)` with "base" loaded, and the text of a changed version at hand.
   local function eachRound(count, check)

@@ -44,12 +44,16 @@ function tmux.enter(line, reply)
 end
 
 function tmux.open()
-  local shell = "env PS1='$ ' HISTFILE= LC_ALL=C bash --norc --noprofile"
+  local shell = "exec 9>.running; flock -s 9; exec env PS1='$ ' HISTFILE= LC_ALL=C bash --norc --noprofile"
   local started = command("new-session", "-d", "-x", "100", "-y", "40", shell)
   assert(started.status == 0, started.err)
   tmux.await("$")
 end
 
-function tmux.close() command("kill-server") end
+-- Closes the terminal, and waits for all that ran in it: each of those has inherited the lock.
+function tmux.close()
+  command("kill-server")
+  assert(project.shell(("flock -w %d .running true"):format(PATIENCE_SECONDS)).status == 0)
+end
 
 return tmux

@@ -35,8 +35,9 @@ function code.reloadDefinitions(run)
   if not opening.withDefinitions then
     return
   end
-  local changed, gone, present = {}, tables.merged(project.digests), nil
-  present, folders = project.files()
+  local changed, gone = {}, tables.merged(project.digests)
+  local present, holders = project.files()
+  folders = holders
   for _, path in ipairs(present) do
     changed[path], gone[path] = contents.of(path).content ~= project.digests[path] or nil, nil
   end

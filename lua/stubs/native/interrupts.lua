@@ -6,6 +6,17 @@ local interrupts = {}
 ---From now on, Ctrl-C stops the guarded call, and does nothing outside one.
 function interrupts.catch() end
 
+---From now on, SIGTERM and SIGHUP stop the guarded call and any wait for input, and leave the
+---process a minute to call `finishEnding`.
+function interrupts.catchEnding() end
+
+---Whether one of those has come.
+---@return boolean
+function interrupts.ending() end
+
+---Lets it end the process, if one has come.
+function interrupts.finishEnding() end
+
 ---Does what Ctrl-C does.
 function interrupts.request() end
 

@@ -1,0 +1,147 @@
+local poll = require("@builtin::world.reloading").poll
+local project = require("spec.support.project")
+local reloads = require("spec.support.reloads")
+
+local edit = reloads.edit
+
+describe("reloading during play", function()
+  project.eachSpec(before_each, after_each)
+
+  local gate, lever, crate
+  before_each(function()
+    gate, lever, crate = reloads.yard()
+  end)
+
+  it("changes only the field that changed; a handle, a spawned child and _ fields survive", function()
+    world.play()
+    local child = entity.spawn("Spark", { parent = lever })
+    component.set(lever, "Switch", { uses = 0, delay = 0.1, _pulled = true })
+    lever.position = { 1, 2, 3 }
+    reloads.setDelay(3.5)
+    world.reload()
+    assert.same({ delay = 3.5, uses = 0, opens = gate, _pulled = true }, component.get(lever, "Switch"))
+    assert.same({ lever, vec3(1, 2, 3) }, { child.parent, lever.position })
+    assert.is_false(layers.active.unsaved)
+    world.stop()
+    assert.same({ delay = 3.5, uses = 1, opens = gate }, component.get(lever, "Switch"))
+    reloads.assertAsLoaded()
+  end)
+
+  it("keeps the handle of an entity that came in, after play too", function()
+    world.play()
+    entity.spawn("Takes the next slot")
+    edit(function(_, document) table.insert(document.entities, { id = "well", name = "Well" }) end)
+    world.reload()
+    local well = entity.find("Well")
+    well.name = "Played"
+    world.stop()
+    assert.same({ "Well", well }, { well.name, entity.byId("well") })
+  end)
+
+  it("does not bring back what play has destroyed or removed", function()
+    world.play()
+    entity.destroy(crate)
+    component.remove(lever, "Switch")
+    edit(function(records, document)
+      records.lever.components.Switch.delay, records.crate.name, records.lever.parent = 3.5, "Box", "crate"
+      table.insert(document.entities, { id = "lid", name = "Lid", parent = "crate" })
+    end)
+    world.reload()
+    assert.same({ { gate, lever }, gate, {} }, { entity.findAll(), lever.parent, component.list(lever) })
+    world.stop()
+    reloads.assertAsLoaded()
+  end)
+
+  it("leaves an entity where it is if its move would form a cycle with play's", function()
+    world.play()
+    crate.parent = lever
+    edit(function(records) records.lever.parent = "crate" end)
+    world.reload()
+    assert.same({ lever, gate }, { crate.parent, lever.parent })
+    world.stop()
+    assert.equal(crate, lever.parent)
+  end)
+
+  it("keeps an entity that play has put under one that the file removes", function()
+    world.play()
+    lever.parent = crate
+    edit(function(records) records.crate = nil end)
+    world.reload()
+    assert.equal(gate, lever.parent)
+  end)
+
+  it("changes neither world on a conflict with a kept tweak", function()
+    world.play()
+    component.set(lever, "Switch", { delay = 9.0, uses = 0 })
+    world.keep(lever, "Switch", "delay")
+    reloads.setDelay(3.5)
+    project.refuses("Switch.delay", world.reload)
+    assert.equal(1, #world.changes())
+  end)
+
+  it("lets no undo, in play or after it, revert the file", function()
+    world.undo()
+    world.play()
+    world.undo()
+    reloads.setDelay(3.5)
+    world.reload()
+    assert.is_true((world.undo()))
+    project.refuses("has changed on disk", saver.save)
+    world.redo()
+    world.stop()
+    assert.is_true((world.undo()))
+    project.refuses("has changed on disk", saver.save)
+  end)
+
+  describe("a script", function()
+    local function counter(step)
+      return ("local n = 0 function update() n = n + %d attribute.set(self, '_n', n) end"):format(step)
+    end
+
+    local function afterStep()
+      world.step()
+      return { attribute.get(gate, "_n"), attribute.get(crate, "_n") }
+    end
+
+    before_each(function()
+      vfs.write("/count.lua", counter(1))
+      component.add(gate, "Script", { source = asset.ref("/count.lua") })
+      component.add(crate, "Script", { source = counter(1) })
+      saver.save()
+      world.play()
+      world.step()
+      poll()
+    end)
+
+    it("starts anew when its file changes, and the others go on", function()
+      vfs.write("/count.lua", counter(10))
+      assert.equal("reloaded /count.lua: 1 script will start anew", tostring(poll()))
+      assert.same({ 10, 2 }, afterStep())
+      assert.is_nil(poll())
+      assert.same({ 20, 3 }, afterStep())
+    end)
+
+    it("starts anew when its source in the scene changes", function()
+      edit(function(records) records.crate.components.Script.source = counter(10) end)
+      world.reload()
+      assert.same({ 2, 10 }, afterStep())
+    end)
+
+    it("goes on as it is while its file does not compile, or is gone", function()
+      vfs.write("/count.lua", "\nfunction update(")
+      project.refuses("not reloaded: /count.lua:2:", world.reload)
+      os.remove(project.folder .. "/count.lua")
+      project.refuses("/count.lua does not exist", world.reload)
+      assert.same({ 2, 2 }, afterStep())
+    end)
+
+    it("that ran away runs again once it is mended", function()
+      vfs.write("/count.lua", "while true do end")
+      poll()
+      assert.equal(1, #world.step())
+      vfs.write("/count.lua", counter(10))
+      poll()
+      assert.same({ 10, 3 }, afterStep())
+    end)
+  end)
+end)
