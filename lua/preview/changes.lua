@@ -18,7 +18,7 @@ local changes = {}
 local CONTENT = { "name", "components", "attributes", "extra" }
 local POSE = { "position", "rotation", "scale" }
 ---The player and the camera are compared as entities.
-local NOT_SETTINGS = tables.setOf({ "generator", "player", "camera" })
+local NOT_SETTINGS = tables.setOf({ "format", "version", "generator", "player", "camera" })
 
 ---@param a Entity
 ---@param b Entity

@@ -11,7 +11,7 @@ local views = require("@tools::preview.views")
 
 local solids = {}
 
-local MOST_DETAILED, LANDMARKS, MOST_WITH_SHADOWS, FINELY_CURVED = 10000, 3000, 1500, 150
+local MOST_DETAILED, LANDMARKS, MOST_WITH_SHADOWS, FINELY_CURVED = 5000, 3000, 1500, 150
 local PATH_BYTES, MOSAIC_BYTES = 5e6, 2.4e6
 ---How many samples the depth buffer may be asked to test. Overlapping shapes make it coarser.
 local SAMPLE_BUDGET = 6e7
