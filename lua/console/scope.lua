@@ -20,7 +20,7 @@ local locals = {}
 ---@type table<any, true>, table<string, true>
 local undefined, hidden = {}, {}
 
----Diorama itself runs on these, so `table = entity.spawn("Table")` must change them for typed lines only.
+---The project's code runs on these, so `table = entity.spawn("Table")` must change them for typed lines only.
 local STANDARD = tables.merged(_G, api.sources)
 
 ---@param name any
