@@ -44,17 +44,24 @@ void dio_push_findings(lua_State *L, dio_binding *binding, dio_findings *finding
 /* The rule at `index`, or NULL for nil. */
 const dio_rule *dio_opt_rule(lua_State *L, const dio_binding *binding, int index);
 
-/* A vec3 or a quat. Its parts need no cells. */
+/* A vec3 or a quat. It owns nothing, so it can be copied. */
 typedef struct {
-  size_t count;
-  dio_value parts[4];
+  uint8_t count;
+  bool is_integer[4];
+  union {
+    int64_t integer;
+    double real;
+  } parts[4];
 } dio_vector;
 
-/* Pushes a vec3 or a quat of 3 or 4 numbers. */
-void dio_push_vector(lua_State *L, const dio_binding *binding, const dio_value *parts,
-                     size_t count);
+void dio_push_vector(lua_State *L, const dio_binding *binding, const dio_vector *vector);
+void dio_push_vector_part(lua_State *L, const dio_vector *vector, size_t i);
 
-/* The same from computed numbers. Raises if one is not finite. */
+/* A vector of a list of 3 or 4 numbers, and back. The list is DIO_NONE when out of memory. */
+dio_vector dio_vector_of(dio_value list);
+dio_value dio_vector_list(const dio_vector *vector);
+
+/* Pushes a vector of 3 or 4 computed numbers. Raises if one is not finite. */
 void dio_push_doubles(lua_State *L, const dio_binding *binding, const double *parts, size_t count);
 
 #endif

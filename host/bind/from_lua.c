@@ -179,8 +179,7 @@ static dio_value convert_userdata(dio_converter *c, int index, const place *at) 
   else if (class == known[DIO_LUA_FROZEN])
     value = dio_retain(*(dio_value *)data);
   else if (class == known[DIO_LUA_VEC3] || class == known[DIO_LUA_QUAT])
-    value =
-        or_out_of_memory(at, dio_list(((dio_vector *)data)->parts, ((dio_vector *)data)->count));
+    value = or_out_of_memory(at, dio_vector_list(data));
   else
     return refuse(at, "a userdata cannot be saved", "");
   if (dio_depth(value) + (at->frame ? at->frame->depth : 0) <= c->max_depth)

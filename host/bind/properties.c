@@ -65,8 +65,7 @@ static int l_index(lua_State *L) {
   else if (property == DIO_PARENT)
     dio_push_entity(L, binding, entity.world, node->parent);
   else if (property >= DIO_POSITION)
-    dio_push_vector(L, binding, dio_items(node->record.field[property]),
-                    dio_count(node->record.field[property]));
+    dio_push_vector(L, binding, (dio_vector[]){dio_vector_of(node->record.field[property])});
   else
     dio_push_value(L, binding, node->record.field[property], NULL);
   return 1;

@@ -38,17 +38,15 @@ int dio_box_index(lua_State *L) {
     static const char axes[] = "xyzw";
     const char *axis = memchr(axes, *lua_tostring(L, 2), boxed->vector.count);
     if (axis) {
-      dio_push_value(L, dio_box_of(L)->shared->binding, boxed->vector.parts[axis - axes], NULL);
+      dio_push_vector_part(L, &boxed->vector, (size_t)(axis - axes));
       return 1;
     }
   }
   dio_field field = transform_field(L);
-  dio_value list = field ? dio_field_of(boxed->entity.world, boxed->entity.slot, field) : DIO_NONE;
-  dio_vector vector = {.count = dio_count(list)};
-  bool is_plain = list != DIO_NONE;
-  for (size_t i = 0; i < vector.count; i++)
-    is_plain &= !dio_has_cell(vector.parts[i] = dio_items(list)[i]);
-  return is_plain ? push_result(L, &vector) : dio_box_request(L, "__index");
+  if (!field)
+    return dio_box_request(L, "__index");
+  dio_vector vector = dio_vector_of(dio_field_of(boxed->entity.world, boxed->entity.slot, field));
+  return push_result(L, &vector);
 }
 
 int dio_box_newindex(lua_State *L) {
@@ -56,7 +54,7 @@ int dio_box_newindex(lua_State *L) {
   const dio_vector *vector = vec3_at(L, 3);
   dio_field field = vector ? transform_field(L) : DIO_ID;
   dio_box_spend(L, SHORTCUT_FUEL);
-  dio_value list = field ? dio_list(vector->parts, vector->count) : DIO_NONE;
+  dio_value list = field ? dio_vector_list(vector) : DIO_NONE;
   if (!list || dio_transform_problem(field, list))
     dio_release(list);
   else if (dio_world_put(boxed->entity.world, boxed->entity.slot, field, NULL, 0, list))
@@ -71,12 +69,22 @@ int dio_box_equal(lua_State *L) {
                                                                     : 0;
 }
 
-/* Integers stay integers. False if the result is not one that a vector holds as it is. */
-static bool set_part(dio_value *part, double result, dio_value a, dio_value b) {
-  bool is_whole = dio_kind_of(a) == DIO_KIND_INTEGER && dio_kind_of(b) == DIO_KIND_INTEGER;
-  if (!(fabs(result) < 0x1p46))
+/* Up to here, arithmetic on doubles gives the result of that on integers. */
+static bool is_small(double number) { return fabs(number) < 0x1p46; }
+
+static double part_of(const dio_vector *vector, size_t i) {
+  return vector->is_integer[i] ? (double)vector->parts[i].integer : vector->parts[i].real;
+}
+
+/* Integers stay integers. False if the result is in doubt. */
+static bool set_part(dio_vector *vector, size_t i, double result, bool is_integer) {
+  if (!is_small(result))
     return false;
-  *part = is_whole ? dio_integer((int64_t)result) : dio_float(result);
+  vector->is_integer[i] = is_integer;
+  if (is_integer)
+    vector->parts[i].integer = (int64_t)result;
+  else
+    vector->parts[i].real = result;
   return true;
 }
 
@@ -85,8 +93,9 @@ static int sum(lua_State *L, bool subtracts) {
   dio_vector result = {.count = 3};
   bool done = a && b;
   for (size_t i = 0; done && i < 3; i++) {
-    double x = dio_as_double(a->parts[i]), y = dio_as_double(b->parts[i]);
-    done = set_part(&result.parts[i], subtracts ? x - y : x + y, a->parts[i], b->parts[i]);
+    double x = part_of(a, i), y = part_of(b, i);
+    done = is_small(x) &&
+           set_part(&result, i, subtracts ? x - y : x + y, a->is_integer[i] && b->is_integer[i]);
   }
   return done ? push_result(L, &result) : dio_box_request(L, subtracts ? "__sub" : "__add");
 }
@@ -98,11 +107,10 @@ int dio_box_multiply(lua_State *L) {
   const dio_vector *vector = vec3_at(L, 1);
   bool done = vector && lua_type(L, 2) == LUA_TNUMBER && fabs(lua_tonumber(L, 2)) <= 0x7FFF;
   double factor = done ? lua_tonumber(L, 2) : 0;
-  dio_value kind = lua_isinteger(L, 2) ? dio_integer(0) : dio_float(0);
   dio_vector result = {.count = 3};
   for (size_t i = 0; done && i < 3; i++) {
-    dio_value part = vector->parts[i];
-    done = set_part(&result.parts[i], dio_as_double(part) * factor + 0.0, part, kind);
+    bool is_integer = vector->is_integer[i] && lua_isinteger(L, 2);
+    done = set_part(&result, i, part_of(vector, i) * factor + 0.0, is_integer);
   }
   return done ? push_result(L, &result) : dio_box_request(L, "__mul");
 }

@@ -93,7 +93,7 @@ static void export_userdata(const crossing *c, int index) {
   if (boxed->kind == DIO_BOXED_NULL)
     dio_push_object(c->to, binding, DIO_LUA_NULL);
   else if (boxed->kind == DIO_BOXED_VECTOR)
-    dio_push_vector(c->to, binding, boxed->vector.parts, boxed->vector.count);
+    dio_push_vector(c->to, binding, &boxed->vector);
   else if (dio_handle_alive(&boxed->entity))
     dio_push_handle(c->to, binding, boxed->entity.world, boxed->entity.slot);
   else

@@ -5,41 +5,73 @@
 
 #include <math.h>
 
-void dio_push_vector(lua_State *L, const dio_binding *binding, const dio_value *parts,
-                     size_t count) {
-  dio_vector made = {.count = count};
-  for (size_t i = 0; i < count; i++)
-    made.parts[i] = dio_has_cell(parts[i]) ? dio_float(dio_as_double(parts[i])) : parts[i];
-  *(dio_vector *)dio_push_new(L, binding, count == 3 ? DIO_LUA_VEC3 : DIO_LUA_QUAT, sizeof made,
-                              0) = made;
+void dio_push_vector(lua_State *L, const dio_binding *binding, const dio_vector *vector) {
+  *(dio_vector *)dio_push_new(L, binding, vector->count == 3 ? DIO_LUA_VEC3 : DIO_LUA_QUAT,
+                              sizeof *vector, 0) = *vector;
 }
 
-static dio_value finite_part(lua_State *L, double number) {
+void dio_push_vector_part(lua_State *L, const dio_vector *vector, size_t i) {
+  if (vector->is_integer[i])
+    lua_pushinteger(L, vector->parts[i].integer);
+  else
+    lua_pushnumber(L, vector->parts[i].real);
+}
+
+dio_vector dio_vector_of(dio_value list) {
+  dio_vector vector = {.count = (uint8_t)dio_count(list)};
+  for (size_t i = 0; i < vector.count; i++) {
+    dio_value part = dio_items(list)[i];
+    vector.is_integer[i] = dio_kind_of(part) == DIO_KIND_INTEGER;
+    if (vector.is_integer[i])
+      vector.parts[i].integer = dio_as_integer(part);
+    else
+      vector.parts[i].real = dio_as_double(part);
+  }
+  return vector;
+}
+
+dio_value dio_vector_list(const dio_vector *vector) {
+  dio_value parts[4] = {0};
+  bool whole = true;
+  for (size_t i = 0; i < vector->count; i++) {
+    parts[i] = vector->is_integer[i] ? dio_integer(vector->parts[i].integer)
+                                     : dio_float(vector->parts[i].real);
+    whole &= parts[i] != DIO_NONE;
+  }
+  dio_value list = dio_list(parts, vector->count);
+  if (!whole)
+    dio_assign(&list, DIO_NONE);
+  return list;
+}
+
+static double finite_part(lua_State *L, double number) {
   if (!isfinite(number))
     dio_raise(L, "a vector cannot hold %s", isnan(number) ? "NaN" : "infinity");
-  return dio_float(number);
+  return number;
 }
 
 void dio_push_doubles(lua_State *L, const dio_binding *binding, const double *parts, size_t count) {
-  dio_value values[4];
+  dio_vector vector = {.count = (uint8_t)count};
   for (size_t i = 0; i < count; i++)
-    values[i] = finite_part(L, parts[i] + 0.0); /* never -0.0 */
-  dio_push_vector(L, binding, values, count);
+    vector.parts[i].real = finite_part(L, parts[i] + 0.0); /* never -0.0 */
+  dio_push_vector(L, binding, &vector);
 }
 
 static int l_make(lua_State *L) {
   int count = lua_gettop(L);
-  dio_value parts[4];
+  dio_vector vector = {.count = (uint8_t)count};
   luaL_argcheck(L, count == 3 || count == 4, 1, "3 or 4 numbers expected");
   for (int i = 1; i <= count; i++) {
     if (lua_type(L, i) != LUA_TNUMBER)
       dio_raise(L, "%s: %c must be a number, not %s", count == 3 ? "vec3" : "quat", "xyzw"[i - 1],
                 luaL_typename(L, i));
-    double number = lua_tonumber(L, i);
-    bool small_integer = lua_isinteger(L, i) && fabs(number) < 0x1p47;
-    parts[i - 1] = small_integer ? dio_integer(lua_tointeger(L, i)) : finite_part(L, number);
+    vector.is_integer[i - 1] = lua_isinteger(L, i);
+    if (vector.is_integer[i - 1])
+      vector.parts[i - 1].integer = lua_tointeger(L, i);
+    else
+      vector.parts[i - 1].real = finite_part(L, lua_tonumber(L, i));
   }
-  dio_push_vector(L, dio_bound(L), parts, (size_t)count);
+  dio_push_vector(L, dio_bound(L), &vector);
   return 1;
 }
 
@@ -51,7 +83,7 @@ static const dio_vector *test_vector(lua_State *L, int index) {
 static int l_unpack(lua_State *L) {
   const dio_vector *vector = test_vector(L, 1);
   for (size_t i = 0; vector && i < vector->count; i++)
-    dio_push_value(L, dio_bound(L), vector->parts[i], NULL);
+    dio_push_vector_part(L, vector, i);
   return vector ? (int)vector->count : 0;
 }
 

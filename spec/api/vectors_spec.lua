@@ -133,4 +133,12 @@ describe("quat", function()
     refuses("cannot be zero", quat.lookRotation, { 0, 0, 0 })
     refuses("cannot be changed", function() quat().w = 0 end)
   end)
+
+  it("keeps all 64 bits of an integer", function()
+    local e = entity.spawn("Far", { position = vec3(math.maxinteger, (1 << 53) + 1, 0.5) })
+    e.position = e.position
+    assert.equal("[9223372036854775807, 9007199254740993, 0.5]", json.encode(e.position))
+    assert.equal("integer", math.type(e.position.y))
+    entity.destroy(e)
+  end)
 end)
