@@ -95,7 +95,10 @@ end
 ---@param instances Entity|Entity[]
 function prefab.unpack(instances)
   local roots, seen = {}, {}
-  for _, e in ipairs(type(instances) == "table" and instances or { instances or false }) do
+  if instances == nil then
+    misuse.fail("prefab.unpack: expected an instance or a list of them, got nil")
+  end
+  for _, e in ipairs(type(instances) == "table" and instances or { instances }) do
     local selection = authoredSelection(e, nil, "prefab.unpack")
     local root = selection.root
     if not selection.whole then

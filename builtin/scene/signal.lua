@@ -82,9 +82,9 @@ end
 function signal.list(from, name)
   local world, found = native.worldOf(from), {}
   for _, note in ipairs({ "inherited", "connections", "listeners" }) do
-    for _, connection in ipairs(connections.of(from, note)) do
+    for _, connection in ipairs(noteLists.matching(from, note, { signal = name })) do
       local to = connection.to and world:byId(connection.to["$entity"]) or functions[connection.token]
-      if to and (name == nil or connection.signal == name) then
+      if to then
         table.insert(found, { signal = connection.signal, to = to, method = connection.method })
       end
     end
@@ -99,17 +99,13 @@ end
 function signal.emit(from, name, ...)
   misuse.expect(name, "string", "signal.emit: the signal's name")
   for _, connection in ipairs(signal.list(from, name)) do
-    local to, method = connection.to, connection.method
+    local to, method = connection.to, connection.method --[[@as string]]
     if type(to) == "function" then
       to(...)
     elseif native.exists(to) then
       if method == "destroy" then
         entity.destroy(to)
-      elseif
-        not (
-          connections.deliver and connections.deliver(to, method --[[@as string]], ...)
-        )
-      then
+      elseif not (connections.deliver and connections.deliver(to, method, ...)) then
         notices.warn({ ('"%s" did not reach %s: a Script\'s method "%s" runs only in play'):format(name, to, method) })
       end
     end

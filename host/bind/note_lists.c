@@ -9,16 +9,35 @@ static bool has_members(dio_value object, dio_value wanted) {
   return true;
 }
 
-/* position(entity, note, members) */
-static int l_position(lua_State *L) {
+/* The list that (entity, note, members) searches, borrowed. */
+static dio_value check_search(lua_State *L, dio_value *wanted) {
   dio_binding *binding = dio_bound(L);
   dio_handle entity = dio_check_entity(L, binding, 1);
   size_t length;
   const char *note = luaL_checklstring(L, 2, &length);
-  dio_value wanted = dio_check_value(L, binding, 3);
-  dio_value list = dio_object_get(dio_field_of(entity.world, entity.slot, DIO_NOTES),
-                                  dio_key_find(&binding->store, note, length));
-  luaL_argcheck(L, dio_is_object(wanted), 3, "an object expected");
+  *wanted = dio_check_value(L, binding, 3);
+  luaL_argcheck(L, dio_is_object(*wanted), 3, "an object expected");
+  return dio_object_get(dio_field_of(entity.world, entity.slot, DIO_NOTES),
+                        dio_key_find(&binding->store, note, length));
+}
+
+/* matching(entity, note, members) */
+static int l_matching(lua_State *L) {
+  dio_value wanted, list = check_search(L, &wanted);
+  lua_Integer count = 0;
+  lua_newtable(L);
+  for (size_t i = 0; dio_is_list(list) && i < dio_count(list); i++) {
+    if (has_members(dio_items(list)[i], wanted)) {
+      dio_push_value(L, dio_bound(L), dio_items(list)[i], NULL);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+  return 1;
+}
+
+/* position(entity, note, members) */
+static int l_position(lua_State *L) {
+  dio_value wanted, list = check_search(L, &wanted);
   for (size_t i = 0; dio_is_list(list) && i < dio_count(list); i++) {
     if (has_members(dio_items(list)[i], wanted)) {
       lua_pushinteger(L, (lua_Integer)i + 1);
@@ -56,6 +75,9 @@ static int l_splice(lua_State *L) {
 
 int dio_open_note_lists(lua_State *L) {
   lua_newtable(L);
-  dio_register(L, (luaL_Reg[]){{"position", l_position}, {"splice", l_splice}, {NULL, NULL}});
+  dio_register(L, (luaL_Reg[]){{"matching", l_matching},
+                               {"position", l_position},
+                               {"splice", l_splice},
+                               {NULL, NULL}});
   return 1;
 }

@@ -3,6 +3,13 @@
 
 local noteLists = {}
 
+---Plain copies of the items of the note's list that have all of these members.
+---@param e Entity
+---@param note string
+---@param members table
+---@return table[]
+function noteLists.matching(e, note, members) end
+
 ---The first item of the note's list that has all of these members.
 ---@param e Entity
 ---@param note string
