@@ -307,6 +307,7 @@ describe("a merge conflict", function()
       assert.equal(3, json.decode((branches.settled("theirs"))).entities[1].components.Health.hp)
       vfs.write(branches.file("merged"), (vfs.read(branches.file("merged")):gsub('"Health": 2', '"Health": 3')))
       assert.matches("has left version 2 of Health", project.diorama("resolve", "merged", "--theirs").err)
+      assert.equal(2, json.decode((branches.settled("ours"))).entities[1].components.Health.hp)
     end)
 
     it("does not arise while the other side left the type alone", function()

@@ -243,6 +243,20 @@ describe("diorama merge", function()
     end)
   end)
 
+  it("merges changes to different components, attributes and fields of one entity", function()
+    local function edit(name, fields)
+      return function()
+        component.add(entity.byId("lamp"), name, {})
+        attribute.set(entity.byId("lamp"), name, 1)
+        component.set(entity.byId("lamp"), "Glow", fields)
+      end
+    end
+    for _, theirGlow in ipairs({ {}, { reach = 9 } }) do
+      local ours, theirs = edit("Hum", { power = 2 }), edit("Buzz", theirGlow)
+      assert.equal(branches.edit("both", ours, theirs), branches.clean(ours, theirs))
+    end
+  end)
+
   it("runs none of the project's code, and neither do diff and resolve", function()
     branches.base()
     vfs.write("/components/trap.lua", 'io.open("ran", "w"):close() os.exit(9) while true do end')

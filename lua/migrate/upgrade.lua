@@ -96,9 +96,7 @@ return function(path)
     migrated[name] = true
     table.insert(upgrade.steps, ("both sides' values of %s merged"):format(name))
   end
-  if reconciled[1] then
-    conflicts.report(scene, "warning")
-  end
+  conflicts.report(scene, "warning")
   if next(migrated) and not scene:isBroken() then
     upgrade.changes = changesBetween(old, scene.world)
     warnOfLeftovers(scene, migrated)

@@ -15,7 +15,7 @@ local worlds = require("@native::world")
 
 local resolution = {}
 
----A migration does not reach the values in a conflict.
+---A migration reaches our values, which are in the scene, but not theirs, which are in a conflict.
 ---@param world World
 ---@param name string? A component's type.
 ---@param version integer What the file had when the conflict arose.
@@ -63,7 +63,9 @@ end
 local SETTLE = {}
 
 function SETTLE.field(settling, conflict, chosen)
-  refuseIfMigrated(settling.world, conflicts.componentOf(conflict), conflict.version or 1)
+  if settling.side == "theirs" then
+    refuseIfMigrated(settling.world, conflicts.componentOf(conflict), conflict.version or 1)
+  end
   choose(settling, conflict.entity, assert(conflict.path), conflict.ours, chosen)
 end
 
@@ -80,9 +82,12 @@ function SETTLE.prefab(settling, conflict, chosen)
 end
 
 function SETTLE.version(settling, conflict, chosen)
-  refuseIfMigrated(settling.world, conflict.path[2], conflict.ours.version)
-  settling.drafts:set(nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
-  local world, other = settling.world, settling.side == "ours" and conflict.theirs or conflict.ours
+  local world, other = settling.world, conflict.theirs
+  if settling.side == "theirs" then
+    refuseIfMigrated(world, conflict.path[2], conflict.ours.version)
+    settling.drafts:set(nil, assert(conflict.path), chosen.version > 1 and chosen.version or nil)
+    other = conflict.ours
+  end
   for index, held in ipairs(chosen.values) do
     choose(settling, held.entity, held.path, conflict.ours.values[index].value, held.value)
     local rival = other.values[index].value
