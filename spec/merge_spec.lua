@@ -246,11 +246,12 @@ describe("diorama merge", function()
   it("merges changes to different components, attributes and fields of one entity", function()
     local function edit(name, fields)
       return function()
-        component.add(entity.byId("lamp"), name, {})
-        attribute.set(entity.byId("lamp"), name, 1)
-        component.set(entity.byId("lamp"), "Glow", fields)
+        component.add(e("lamp"), name, {})
+        attribute.set(e("lamp"), name, 1)
+        component.set(e("lamp"), "Glow", fields)
       end
     end
+    branches.base()
     for _, theirGlow in ipairs({ {}, { reach = 9 } }) do
       local ours, theirs = edit("Hum", { power = 2 }), edit("Buzz", theirGlow)
       assert.equal(branches.edit("both", ours, theirs), branches.clean(ours, theirs))
