@@ -190,6 +190,31 @@ describe("what play changed", function()
     assert.equal(3, #project.saved().entities)
   end)
 
+  it("is no part of what was unpacked in play, which would then be there twice", function()
+    local lamp = makeLamp()
+    local bulb, before = lamp:find("Bulb"), project.savedText()
+    world.play()
+    prefab.unpack(lamp)
+    for _, e in ipairs({ lamp, bulb }) do
+      assert.matches("it was unpacked in play", project.failure(world.keep, e))
+    end
+    world.keep(world.changes())
+    assert.equal(before, (world.stop() and project.savedText()))
+  end)
+
+  it("is no part that a revert brought back, and the rest is kept without it", function()
+    local lamp = makeLamp()
+    entity.destroy(lamp:find("Shade"))
+    world.play()
+    prefab.revert(lamp)
+    crate.name = "Box"
+    assert.matches("brought it back in play", project.failure(world.keep, lamp:find("Shade")))
+    world.keep(world.changes())
+    assert.matches('"Shade" cannot be kept', table.remove(project.warnings))
+    reloaded()
+    assert.equal("Shelf Shelf/Box Lamp Lamp/Bulb", outline())
+  end)
+
   it("may be a new instance, with what was done to it", function()
     entity.destroy(makeLamp())
     world.play()

@@ -123,13 +123,16 @@ end
 ---@return Entity[] copied Those that play had spawned.
 local function keepAll(layer, requests)
   local transfer <close> = transfers.new(layer)
-  local spawned, changed, destroyed = {}, {}, {}
+  local spawned, changed, destroyed, warnings = {}, {}, {}, {}
   for _, request in ipairs(requests) do
     local e = request.live or request.authored
-    local obstacle = e and structure.obstacle(e, request.authored)
+    local obstacle, isEdit = structure.obstacle(request)
     if obstacle then
+      local message = ("world.keep: %s cannot be kept: %s"):format(e, obstacle)
       if not request.optional then
-        misuse.fail("world.keep: %s cannot be kept: %s", e, obstacle)
+        misuse.fail("%s", message)
+      elseif isEdit then
+        table.insert(warnings, message)
       end
     elseif request.live and not request.authored then
       table.insert(spawned, e)
@@ -154,6 +157,7 @@ local function keepAll(layer, requests)
   end
   transfer:finish()
   structure.destroy(layer, destroyed)
+  notices.warn(warnings)
   return copied
 end
 

@@ -4,6 +4,7 @@ local entity = require("@builtin::scene.entity")
 local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local ownership = require("@builtin::assetTypes.scene.shared.prefabs.ownership")
+local snapshots = require("@native::snapshots")
 local tables = require("@builtin::support.tables")
 
 local structure = {}
@@ -11,14 +12,23 @@ local structure = {}
 local PREFAB_FLAGS = native.OWNED | native.INSTANCE
 
 ---Why nothing of an entity can be kept.
----@param e Entity
----@param authored Entity? Its authored self.
----@return string?
-function structure.obstacle(e, authored)
+---@param request KeepRequest
+---@return string? obstacle
+---@return boolean? isEdit It could be authored, but not by keeping.
+function structure.obstacle(request)
+  local live, authored, layer = request.live, request.authored, request.layer
+  local e = live or authored
+  if not e then
+    return nil
+  end
+  -- Unpacking changes ids, so the entity's other self is found by its handle.
+  local other = live and authored or snapshots.counterpart(e, live and assert(layer.authored) or layer.world)
   if e.id:find("^@") then
     return ("its spawner makes it; after play, set the layer's %s_config"):format(e.id:match("%a+"))
-  elseif authored and (native.flags(e) ~ native.flags(authored)) & PREFAB_FLAGS ~= 0 then
-    return "it was unpacked or made an instance in play; do that again after play"
+  elseif other and (other.id ~= e.id or (native.flags(e) ~ native.flags(other)) & PREFAB_FLAGS ~= 0) then
+    return "it was unpacked in play; do that again after play", true
+  elseif not authored and ownership.isOwned(e) and assert(layer.authored):byId(e.id:match("^[^/]*")) then
+    return "prefab.revert brought it back in play; do that again after play", true
   elseif not authored and e.temporary then
     return "it is temporary"
   end
