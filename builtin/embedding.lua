@@ -6,6 +6,8 @@ local misuse = require("@builtin::support.misuse")
 local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
 local opening = require("@builtin::opening")
+local reading = require("@builtin::assetTypes.scene.shared.definitions.reading")
+local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local values = require("@native::values")
 
 local attribute = require("@builtin::scene.attribute")
@@ -70,26 +72,31 @@ function embedding.first() return native.firstChild(layerStates.active.world:roo
 function embedding.spawn(name, parent) return entity.spawn(name, { parent = parent }) end
 
 ---The keys and list positions of "steps[2].delay". A key that is there as it stands wins.
----@param value any
----@param field string
+---@param e Entity
+---@param name string
+---@param field string?
 ---@return (string|integer)[]
-local function stepsOf(value, field)
-  if type(value) == "table" and value[field] ~= nil or not field:find("[.[]") then
+local function stepsOf(e, name, field)
+  if not field or not field:find("[.[]") or native.has(e, "components", name, field) then
     return { field }
   end
   local steps = {}
   for bracket, step in field:gmatch("(%[?)([^.[%]]+)") do
     steps[#steps + 1] = bracket ~= "" and math.tointeger(tonumber(step)) or step
+    if steps[#steps] == 0 then
+      misuse.fail("%s: %s.%s: lists are counted from 1", e, name, field)
+    end
   end
   return steps
 end
 
 ---@param value any
 ---@param steps (string|integer)[]
----@param count integer How many of the steps to take.
+---@param first integer
+---@param last integer
 ---@return any
-local function follow(value, steps, count)
-  for index = 1, count do
+local function follow(value, steps, first, last)
+  for index = first, last do
     if type(value) ~= "table" then
       return nil
     end
@@ -98,14 +105,25 @@ local function follow(value, steps, count)
   return value
 end
 
+---Copies only the part that is asked for, or else walking a long list would take its length squared.
 ---@param e Entity
----@param type string
+---@param name string
 ---@param field string?
 ---@return any
-function embedding.get(e, type, field)
-  local value = component.get(e, type)
-  local steps = field and stepsOf(value, field) or {}
-  return follow(value, steps, #steps)
+function embedding.get(e, name, field)
+  misuse.expect(name, "string", "a component's type")
+  local definition, steps, stored = registries.definitionFor(e, name), stepsOf(e, name, field), 0
+  ---@type Field?
+  local shape = definition and definition.live
+  for depth, step in ipairs(steps) do
+    local named = shape and shape.fields and shape.fields[step]
+    if named and not native.has(e, "components", name, table.unpack(steps, 1, depth)) then
+      break -- its holder supplies the default
+    end
+    shape, stored = named or shape and shape.of, depth
+  end
+  local value = native.getLive(e, "components", name, table.unpack(steps, 1, stored))
+  return follow(shape and reading.withDefaults(shape, value) or value, steps, stored + 1, #steps)
 end
 
 ---@param e Entity
@@ -122,12 +140,15 @@ function embedding.set(e, name, field, value)
     component.set(e, name, { [field] = value })
   else
     component.edit(e, name, function(whole)
-      local steps = stepsOf(whole, field)
-      local holder = follow(whole, steps, #steps - 1)
-      if type(holder) ~= "table" or #steps == 0 then
+      local steps = stepsOf(e, name, field)
+      local holder, key = follow(whole, steps, 1, #steps - 1), steps[#steps]
+      if type(holder) ~= "table" or not key then
         misuse.fail("%s: %s has nothing to hold %s", e, name, field)
+      elseif value == nil and type(key) == "number" and holder[key] ~= nil then
+        table.remove(holder, key)
+      else
+        holder[key] = value
       end
-      holder[steps[#steps]] = value
     end)
   end
 end

@@ -80,6 +80,31 @@ describe("libdiorama", function()
     end
   )
 
+  it("follows a path into lists and defaults, and rounds no integer", function()
+    vfs.write(
+      "/components/route.lua",
+      [[component.define("Route", { fields = {
+        stops = { type = "list", of = { type = "object", fields = { wait = { type = "integer", default = 3 } } } },
+        up = { type = "vec3", default = { 0, 1, 0 } },
+        codes = "any",
+      } })]]
+    )
+    component.add(entity.byId("rock"), "Route", { stops = { {}, { wait = 5 } }, codes = { 9007199254740993 } })
+    saver.save("main")
+    assert.same({
+      "integer 5",
+      "integer 3",
+      "none",
+      'json 11 {"wait": 3}',
+      "integer 1",
+      "json 18 [9007199254740993]",
+      'entity "Rock": Route.stops[0].wait: lists are counted from 1',
+      'json 13 [{"wait": 5}]',
+    }, run("paths"))
+  end)
+
+  it("still answers for a handle whose layer is gone", function() assert.same({ "1", "0" }, run("dropped_layer")) end)
+
   it("writes values, and saves only what is authored", function()
     assert.same({}, run("writes"))
     local _, lever, made, rock = table.unpack(json.decode(vfs.read("/scenes/main/scene.json")).entities)

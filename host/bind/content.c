@@ -19,6 +19,11 @@ static dio_value follow(lua_State *L, dio_world **world) {
   dio_handle entity = dio_check_handle(L, binding, 1);
   dio_value value = dio_field_of(entity.world, entity.slot, dio_check_field(L, 2));
   for (int i = 3; i <= lua_gettop(L); i++) {
+    if (i > 3 && lua_isinteger(L, i)) { /* a position in a list */
+      lua_Unsigned index = (lua_Unsigned)lua_tointeger(L, i) - 1;
+      value = dio_is_list(value) && index < dio_count(value) ? dio_items(value)[index] : DIO_NONE;
+      continue;
+    }
     if (lua_type(L, i) != LUA_TSTRING)
       dio_raise(L, "%s: a name must be a string, not %s", dio_push_label(L, entity),
                 luaL_typename(L, i));

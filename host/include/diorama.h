@@ -121,7 +121,7 @@ typedef enum {
   DIO_DATA_INTEGER,
   DIO_DATA_NUMBER,
   DIO_DATA_STRING,
-  DIO_DATA_NUMBERS, /* a vector, a colour or another list of one or more numbers */
+  DIO_DATA_NUMBERS, /* a list of one or more numbers that doubles can hold; written as floats */
   DIO_DATA_ENTITY,
   DIO_DATA_JSON, /* any other list or object as text; when writing, any value at all */
 } dio_data_kind;
@@ -154,7 +154,7 @@ dio_status dio_get(dio_host *host, dio_entity entity, const char *type, const ch
                    dio_data *value);
 
 /* Writes one field, checked as component.set would. With no field, adds the component, or changes
- * the fields named. DIO_DATA_NONE removes the field or the component. */
+ * the fields named. DIO_DATA_NONE removes the field, the list's item or the component. */
 dio_status dio_set(dio_host *host, dio_entity entity, const char *type, const char *field,
                    dio_data value);
 
@@ -162,13 +162,15 @@ dio_status dio_get_attribute(dio_host *host, dio_entity entity, const char *key,
 dio_status dio_set_attribute(dio_host *host, dio_entity entity, const char *key, dio_data value);
 
 /* What Lua calls e.name, e.parent, e.position, e.rotation, e.scale, e.temporary, e.worldPosition
- * and so on. */
+ * and so on. Look at a rotation's count: it is a quaternion, or three Euler angles in degrees where
+ * the author gave three. */
 dio_status dio_get_property(dio_host *host, dio_entity entity, const char *name, dio_data *value);
 dio_status dio_set_property(dio_host *host, dio_entity entity, const char *name, dio_data value);
 
 /* --- Lua -------------------------------------------------------------------------------------- */
 
-/* Runs Lua source with the whole API, and gives its first result if `result` is not NULL. */
+/* Runs Lua source with the whole API, and gives its first result if `result` is not NULL. A result
+ * that no scene could hold, such as a function or a layer, is an error after the source has run. */
 dio_status dio_run(dio_host *host, const char *source, dio_data *result);
 
 /* A game's own function. It returns NULL, or a message that Lua then raises. It may call the

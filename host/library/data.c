@@ -79,10 +79,17 @@ void dio_push_data(lua_State *L, const dio_host *host, const dio_data *data) {
   }
 }
 
+static bool fits_a_double(dio_value value) {
+  if (dio_kind_of(value) != DIO_KIND_INTEGER)
+    return dio_is_number(value);
+  const int64_t exact = INT64_C(1) << 53;
+  return dio_as_integer(value) >= -exact && dio_as_integer(value) <= exact;
+}
+
 static bool are_numbers(dio_value list) {
   bool all = dio_is_list(list) && dio_count(list) > 0;
   for (size_t i = 0; all && i < dio_count(list); i++)
-    all = dio_is_number(dio_items(list)[i]);
+    all = fits_a_double(dio_items(list)[i]);
   return all;
 }
 
@@ -126,6 +133,9 @@ dio_data dio_to_data(lua_State *L, const dio_host *host, int index) {
     if (!dio_test(L, host->binding, index, DIO_LUA_ENTITY))
       return structured_data(L, host, index);
     dio_handle handle = dio_check_entity(L, host->binding, index);
+    /* The game's handle points at the world, also once its layer has been dropped. */
+    dio_push_owner(L, host->binding, handle.world);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, handle.world);
     return dio_data_entity(dio_entity_at(handle.world, handle.slot));
   }
 }

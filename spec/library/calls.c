@@ -92,6 +92,36 @@ static void writes(void) {
   must(dio_save(host, NULL, false));
 }
 
+static void paths(void) {
+  static const char *const fields[] = {"stops[2].wait", "stops[1].wait", "stops[3].wait",
+                                       "stops[1]",      "up[2]",         "codes"};
+  dio_data data;
+  must(dio_load(host, "main"));
+  dio_entity rock = dio_by_id(host, "rock");
+  for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+    must(dio_get(host, rock, "Route", fields[i], &data));
+    show(&data);
+  }
+  refused(dio_get(host, rock, "Route", "stops[0].wait", &data));
+  must(dio_set(host, rock, "Route", "stops[1]", (dio_data){0}));
+  must(dio_get(host, rock, "Route", "stops", &data));
+  show(&data);
+}
+
+static void dropped_layer(void) {
+  must(dio_play(host));
+  must(dio_run(host, "layers.create('menu'); layers.activate('menu'); entity.spawn()", NULL));
+  dio_entity button = dio_first(host);
+  printf("%d\n", dio_exists(host, button));
+  must(dio_run(host,
+               "weak = setmetatable({ require('@builtin::scene.layerStates').active.world },"
+               " { __mode = 'v' })",
+               NULL));
+  must(dio_stop(host));
+  must(dio_run(host, "collectgarbage(); assert(weak[1], 'the handle dangles')", NULL));
+  printf("%d\n", dio_exists(host, button));
+}
+
 static void errors(void) {
   double matrix[16];
   refused(dio_load(host, "nowhere"));
@@ -184,9 +214,11 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {{"walk", walk},           {"reads", reads},     {"writes", writes},
-               {"errors", errors},       {"plays", plays},     {"functions", functions},
-               {"two_hosts", two_hosts}, {"locale", in_locale}};
+  } cases[] = {{"walk", walk},           {"reads", reads},
+               {"writes", writes},       {"errors", errors},
+               {"plays", plays},         {"functions", functions},
+               {"two_hosts", two_hosts}, {"locale", in_locale},
+               {"paths", paths},         {"dropped_layer", dropped_layer}};
   must(dio_open(&(dio_options){.on_message = hear, .context = "heard"}, &host));
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     if (argc > 1 && strcmp(argv[1], cases[i].name) == 0)

@@ -52,7 +52,7 @@ function native.get(e, field, ...) end
 ---The same with references as handles, where their entities exist.
 ---@param e Entity
 ---@param field EntityField
----@param ... string
+---@param ... string|integer Keys, and positions in lists.
 ---@return any
 function native.getLive(e, field, ...) end
 
@@ -64,7 +64,7 @@ function native.getFrozen(e, field, ...) end
 
 ---@param e Entity
 ---@param field EntityField
----@param ... string
+---@param ... string|integer
 ---@return boolean
 function native.has(e, field, ...) end
 
