@@ -52,8 +52,8 @@ end
 ---@param props table
 ---@param source ImportSource
 local function applyProps(record, props, source)
-  local position = { props.x or 0, props.y or 0, props.z or 0 }
-  position = (props.x or props.y or props.z) and data.areNumbers(position, 3) and position or nil
+  local point = { props.x or 0, props.y or 0, props.z or 0 }
+  local position = (props.x or props.y or props.z) and data.areNumbers(point, 3) and point or nil
   local scale = type(props.scale) == "number" and { props.scale, props.scale, props.scale } or nil
   if not record.transform and (position or scale) then
     transforms.set(record, position, nil, scale)

@@ -88,7 +88,8 @@ local function joined(pieces)
     if type(piece) ~= "string" then
       content[#content + 1], first = piece, index + 1
       if piece.text then
-        texts[#texts + 1], piece.text = piece.text, data.text(piece.text)
+        texts[#texts + 1] = piece.text
+        piece.text = data.text(texts[#texts])
       end
     elseif type(pieces[index + 1]) ~= "string" then
       texts[#texts + 1] = table.concat(pieces, "", first, index)

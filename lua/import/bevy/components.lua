@@ -53,7 +53,7 @@ local AXES = { "x", "y", "z", "w" }
 ---@return any
 local function vector(value)
   local name, inner = data.variantOf(value)
-  if type(inner) == "table" and (name == "Quat" or name:find("^Vec[234]A?$")) then
+  if name and type(inner) == "table" and (name == "Quat" or name:find("^Vec[234]A?$")) then
     value = inner
   end
   if not data.isObject(value) then
@@ -78,6 +78,7 @@ local function colorOf(value)
   value = data.unwrapped(value)
   local space, channels = data.variantOf(value)
   channels = fieldsOf(channels or value)
+  ---@type any[]
   local color = { channels.red, channels.green, channels.blue, channels.alpha or 1 }
   for index = 1, LINEAR[space] and data.areNumbers(color, 4) and 3 or 0 do
     color[index] = data.number(srgb.fromLinear(color[index]))
@@ -139,7 +140,7 @@ end
 
 ---The height of an orthographic view, if it does not depend on the window.
 ---@param view table
----@return number?
+---@return number|table|nil
 local function heightOf(view)
   local mode, fields = data.variantOf(view.scaling_mode)
   local height = mode == "FixedVertical" and fields

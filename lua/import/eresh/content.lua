@@ -45,8 +45,8 @@ end
 ---@param source ImportSource
 ---@return table
 local function meshOf(mesh, source)
-  local asset = data.isObject(mesh.source) and mesh.source.Asset
-  local path = data.isObject(asset) and asset.path
+  local _, asset = data.variantOf(mesh.source)
+  local path = type(asset) == "table" and asset.path
   return { source = type(path) == "string" and source:refer(path) or nil, castShadows = mesh.cast_shadows }
 end
 

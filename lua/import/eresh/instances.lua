@@ -106,11 +106,10 @@ end
 ---@param base table? The record that it applies to.
 local function settle(override, base)
   builtins.fit(override)
-  local removed = {}
-  for name, value in pairs(base and base.components and override.components or {}) do
-    local old = base and base.components[name]
-    if recordDiff.isObject(old) and recordDiff.isObject(value) then
-      removed[name] = select(2, recordDiff.diff(old, value))
+  local removed, before = {}, base and base.components or {}
+  for name, value in pairs(override.components or {}) do
+    if recordDiff.isObject(before[name]) and recordDiff.isObject(value) then
+      removed[name] = select(2, recordDiff.diff(before[name], value))
     end
   end
   override.removed = next(removed) and { components = removed }

@@ -23,12 +23,13 @@ end
 local function boundBrackets(source)
   local text, depth, blockEnd = source:text(), 0, 0
   for place, bracket in text:gmatch("()([][])") do
+    ---@cast place integer
     if place > blockEnd then
       depth, blockEnd = 0, text:find("\n[ \t>]*\n", place) or #text
     end
     depth = bracket == "[" and depth + 1 or math.max(depth - 1, 0)
     if depth > MOST_OPEN_BRACKETS then
-      source:fail(place --[[@as integer]], "more than %d brackets are open here", MOST_OPEN_BRACKETS)
+      source:fail(place, "more than %d brackets are open here", MOST_OPEN_BRACKETS)
     end
   end
 end
