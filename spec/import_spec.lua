@@ -89,6 +89,8 @@ describe("diorama import", function()
     imports.succeed()
     imports.write({ ["a.tscn"] = "\u{FEFF}" .. clean:gsub("\n", "\r\n") })
     assert.matches("1 unchanged", imports.succeed().out)
+    imports.write({ ["a.tscn"] = clean:gsub("\n", "\r") })
+    assert.matches("1 unchanged", imports.succeed().out)
   end)
 
   it("makes a folder outside the project a project of its own", function()

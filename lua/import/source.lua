@@ -75,7 +75,7 @@ function Source:bytes()
   return content and content:string() or self:fail(nil, "the file %s", cause)
 end
 
----The file without a byte order mark, and with LF for CRLF. Offsets count in this text.
+---The file without a byte order mark, and with LF for CRLF or CR. Offsets count in this text.
 ---@return string
 function Source:text()
   if not self.content then
@@ -84,7 +84,8 @@ function Source:text()
       self:fail({ line = 1, column = 1 }, "the file is UTF-16; save it as UTF-8")
     end
     bytes = bytes:find("^\239\187\191") and bytes:sub(4) or bytes
-    self.content = bytes:find("\r\n", 1, true) and bytes:gsub("\r\n", "\n") or bytes
+    local lineEnd = bytes:find("\n", 1, true) and "\r\n" or "\r"
+    self.content = bytes:find(lineEnd, 1, true) and bytes:gsub(lineEnd, "\n") or bytes
   end
   return self.content
 end

@@ -22,8 +22,8 @@ end
 ---@param source ImportSource
 local function boundBrackets(source)
   local text, depth, blockEnd = source:text(), 0, 0
-  for place, bracket in text:gmatch("()([][])") do
-    ---@cast place integer
+  local place, _, bracket = text:find("([][])")
+  while place do
     if place > blockEnd then
       depth, blockEnd = 0, text:find("\n[ \t>]*\n", place) or #text
     end
@@ -31,6 +31,7 @@ local function boundBrackets(source)
     if depth > MOST_OPEN_BRACKETS then
       source:fail(place, "more than %d brackets are open here", MOST_OPEN_BRACKETS)
     end
+    place, _, bracket = text:find("([][])", place + 1)
   end
 end
 
