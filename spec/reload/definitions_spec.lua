@@ -114,7 +114,7 @@ describe("reloading", function()
     it("attaches a new one once, also in play", function()
       world.play()
       edit(
-        function(_, document) table.insert(document.entities, { id = "c", components = { Tank = { size = 2 } } }) end
+        function(_, document) table.insert(document.entities, { id = "c", components = { Tank = { size = 2, label = "AIR" } } }) end
       )
       world.reload()
       assert.same({ e, entity.byId("c") }, attached)

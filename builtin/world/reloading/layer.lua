@@ -66,13 +66,15 @@ end
 ---@param incoming Incoming
 ---@return string
 local function describe(change, incoming)
-  local before, after, detail = incoming.ours, incoming.merged, change.kind
+  local before, after, name, detail = incoming.ours, incoming.merged, change.name, change.kind
   if change.path then
-    detail = wording.change(change --[[@as Change]], before, after)
+    local target = change.id and wording.field(change.id, change.path)
+    name = target and wording.name(after, target) or name
+    detail = wording.change(change --[[@as Change]], before, after, change.id)
   elseif change.kind == "moved" or change.kind == "reordered" then
     detail = "now " .. wording.place(after, change.after)
   end
-  return ("%s: %s"):format(change.name, detail)
+  return ("%s: %s"):format(name, detail)
 end
 
 ---Notes that the layer has seen the file as it is now.
