@@ -210,17 +210,14 @@ describe("importing an export", function()
       local cone = recordOf("cone").components
       assert.same({ primitive = "cone", size = { 3, 2, 1 } }, cone.Mesh)
       assert.same({ color = { 0.5, 0, 1 }, roughness = 0.7 }, cone.Material)
-      assert.same(
-        {
-          kind = "spot",
-          direction = { 0, 0, 1 },
-          color = { 0, 1, 0 },
-          intensity = 4.953846,
-          range = 9,
-          castShadows = true,
-        },
-        recordOf("spot").components.Light
-      )
+      assert.same({
+        kind = "spot",
+        direction = { 0, 0, 1 },
+        color = { 0, 1, 0 },
+        intensity = 4.953846,
+        range = 9,
+        castShadows = true,
+      }, recordOf("spot").components.Light)
       local block = { components = { Camera = { near = 0.3, fov = 40 } }, transform = { position = { 0, 5, 0 } } }
       assert.same(block, exports.document(RESULT).camera)
     end)

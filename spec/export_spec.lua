@@ -120,14 +120,14 @@ describe("diorama export", function()
   end)
 
   it("scales one shared shape on a child node once there are very many sizes", function()
-    for number = 1, 500 do
+    for number = 1, 1000 do
       solid("Ball " .. number, { primitive = "sphere", size = { number, 1, 1 }, offset = { 0, 1, 0 } })
     end
     local gltf = exportedBinary()
-    local ball = node(gltf, "Ball 500")
+    local ball = node(gltf, "Ball 1000")
     local part = gltf.nodes[ball.children[1] + 1]
     assert.same({}, { ball.mesh, ball.scale })
-    assert.same({ { 500, 1, 1 }, { 0, 1, 0 } }, { part.scale, part.translation })
+    assert.same({ { 1000, 1, 1 }, { 0, 1, 0 } }, { part.scale, part.translation })
     assert.same({ 0.5, 0.5, 0.5 }, positionsOf(gltf, part).max)
     vfs.write("/worn.gltf", json.encode(exports.worn(gltf)))
     exports.run("import", "worn.gltf", "-o", "out")

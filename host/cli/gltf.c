@@ -86,14 +86,24 @@ static void put_supplied(const exporter *x, dio_slot slot) {
     put(&x->note, "]");
 }
 
+/* Empties an output to memory. What it held is borrowed until the next write. */
+static dio_buffer take(lua_State *L, dio_output *scratch) {
+  dio_output_flush(scratch);
+  if (scratch->failure)
+    dio_raise(L, "out of memory");
+  dio_buffer held = scratch->memory;
+  scratch->memory.count = scratch->flushed = 0;
+  return held;
+}
+
 /* Compact JSON has no control characters, so only two kinds of byte need an escape. */
-static void put_quoted(dio_output *output, const dio_buffer *json) {
+static void put_quoted(dio_output *output, dio_buffer json) {
   enum { BATCH = 4096 };
   DIO_OUTPUT_LITERAL(output, "\"");
-  for (size_t done = 0; done < json->count;) {
-    size_t end = json->count - done > BATCH ? done + BATCH : json->count;
+  for (size_t done = 0; done < json.count;) {
+    size_t end = json.count - done > BATCH ? done + BATCH : json.count;
     char *at = dio_output_reserve(output, 2 * (end - done));
-    for (const char *byte = json->items + done, *last = json->items + end; byte < last; byte++) {
+    for (const char *byte = json.items + done, *last = json.items + end; byte < last; byte++) {
       *at = '\\';
       at += *byte == '"' || *byte == '\\';
       *at++ = *byte;
@@ -106,7 +116,6 @@ static void put_quoted(dio_output *output, const dio_buffer *json) {
 
 static void put_note(const exporter *x, dio_slot slot) {
   const dio_node *node = dio_node_at(x->world, slot);
-  dio_output *note = x->note.output;
   dio_record record = node->record;
   record.field[DIO_PARENT] = dio_field_of(x->world, node->parent, DIO_ID);
   put_member(&x->note, "{\"order\": ", dio_integer(x->index_of[slot]));
@@ -115,11 +124,7 @@ static void put_note(const exporter *x, dio_slot slot) {
   put_member(&x->note, ", \"awaits\": ", node->record.field[DIO_PARENT]);
   put_supplied(x, slot);
   put(&x->note, "}");
-  dio_output_flush(note);
-  if (note->failure)
-    dio_raise(x->L, "out of memory");
-  put_quoted(x->file.output, &note->memory);
-  note->memory.count = note->flushed = 0;
+  put_quoted(x->file.output, take(x->L, x->note.output));
 }
 
 static void put_node(const exporter *x, dio_slot slot) {
@@ -185,6 +190,35 @@ static int l_top_nodes(lua_State *L) {
   return 1;
 }
 
+/* Its upvalue after the binding is an output to memory. */
+static int l_format(lua_State *L) {
+  dio_binding *binding = dio_bound(L);
+  dio_output *scratch = dio_check_output(L, lua_upvalueindex(2));
+  const dio_json_writer writer = {scratch, &binding->store, true};
+  const char *form = luaL_checkstring(L, 1), *mark;
+  take(L, scratch); /* a value that was refused leaves the text before it */
+  for (int argument = 2; (mark = strchr(form, '%')); argument++, form = mark + 1) {
+    luaL_argcheck(L, !lua_isnoneornil(L, argument), argument, "value expected");
+    dio_output_write(scratch, form, (size_t)(mark - form));
+    dio_json_write(&writer, dio_check_value(L, binding, argument), 0);
+  }
+  put(&writer, form);
+  dio_buffer json = take(L, scratch);
+  lua_pushlstring(L, json.items, json.count);
+  return 1;
+}
+
+static int l_triple(lua_State *L) {
+  double least = luaL_checknumber(L, 2), most = luaL_checknumber(L, 3);
+  for (int i = 1; i <= 3; i++) {
+    if (!lua_istable(L, 1) || lua_rawgeti(L, 1, i) != LUA_TNUMBER)
+      return 0;
+    lua_pushnumber(L, fmax(least, fmin(lua_tonumber(L, -1), most)));
+    lua_replace(L, -2);
+  }
+  return 3;
+}
+
 static int l_size(lua_State *L) {
   const dio_output *output = dio_check_output(L, 1);
   lua_pushinteger(L, (lua_Integer)output->flushed + (output->at - output->buffer));
@@ -210,12 +244,14 @@ static int l_base64(lua_State *L) {
 }
 
 int dio_open_gltf(lua_State *L) {
-  static const luaL_Reg functions[] = {{"writeNodes", l_write_nodes},
-                                       {"topNodes", l_top_nodes},
-                                       {"size", l_size},
-                                       {"base64", l_base64},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"writeNodes", l_write_nodes}, {"topNodes", l_top_nodes},
+                                       {"triple", l_triple},          {"size", l_size},
+                                       {"base64", l_base64},          {NULL, NULL}};
   lua_newtable(L);
   dio_register(L, functions);
+  lua_pushlightuserdata(L, dio_binding_of(L));
+  dio_push_output(L, DIO_OUTPUT_TO_MEMORY);
+  lua_pushcclosure(L, l_format, 2);
+  lua_setfield(L, -2, "format");
   return 1;
 }

@@ -13,10 +13,10 @@ local text = require("@builtin::support.text")
 local function summary(shown)
   local counts = {
     text.count(shown.world:count(), "entity", "entities"),
-    text.count(#shown.meshes, "mesh", "meshes"),
-    text.count(#shown.materials, "material"),
-    text.count(#shown.lights, "light"),
-    text.count(#shown.cameras, "camera"),
+    text.count(shown.meshes.count, "mesh", "meshes"),
+    text.count(shown.materials.count, "material"),
+    text.count(shown.lights.count, "light"),
+    text.count(shown.cameras.count, "camera"),
   }
   local unseen = {}
   unseen[#unseen + 1] = shown.ambient > 0 and text.count(shown.ambient, "ambient light") or nil

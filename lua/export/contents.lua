@@ -4,15 +4,23 @@
 -- is on a "part": a child node that is no entity.
 
 local geometry = require("@tools::export.geometry")
+local gltf = require("@native::gltf")
 local looks = require("@tools::export.looks")
 local native = require("@native::entity")
 local newList = require("@tools::export.list")
 local notices = require("@builtin::support.notices")
-local values = require("@native::values")
 
 local contents = {}
 
 local PROGRESS_STEP = 8192
+
+local MESH = '{"name": %, "primitives": [{"attributes": {"NORMAL": %, "POSITION": %}, "indices": %, "material": %}]}'
+local PART_START = '{"name": %, "extras": {"diorama": %}, '
+local FORMS = {
+  Mesh = { member = '"mesh": %', pose = ', "translation": %, "scale": %' },
+  Camera = { member = '"camera": %', pose = ', "translation": %' },
+  Light = { member = '"extensions": {"' .. looks.LIGHTS .. '": {"light": %}}', pose = ', "rotation": %' },
+}
 
 ---@class ExportContents
 ---@field world World
@@ -30,25 +38,28 @@ local PROGRESS_STEP = 8192
 
 ---@param e Entity
 ---@return string
-local function nameOf(e) return e.name ~= "" and e.name or e.id end
+local function nameOf(e)
+  local name = e.name
+  return name ~= "" and name or e.id
+end
 
 ---@param self ExportContents
 ---@param e Entity
 ---@param component string
----@param member string
----@param pose ExportPose?
-local function attach(self, e, component, member, pose)
-  local slot = native.slot(e)
-  if not pose and not self.members[slot] then
-    self.members[slot] = member
+---@param index integer Of the mesh, the camera or the light.
+---@param first number[]? With `second`, what the component's pose has.
+---@param second number[]?
+local function attach(self, e, component, index, first, second)
+  local slot, forms = native.slot(e), FORMS[component]
+  if not first and not self.members[slot] then
+    self.members[slot] = gltf.format(forms.member, index)
     return
   end
-  local node = pose or {} --[[@as table]]
-  node.name = nameOf(e) .. " " .. component
-  node.extras = { diorama = ('{"part": "%s", "of": %s}'):format(component, values.encode(e.id)) }
-  local index = self.parts:add(("{%s, %s"):format(member, values.encode(node, true):sub(2)))
+  local form = PART_START .. forms.member .. (first and forms.pose or "") .. "}"
+  local note = gltf.format('{"part": %, "of": %}', component, e.id)
+  local part = self.parts:add(gltf.format(form, nameOf(e) .. " " .. component, note, index, first, second))
   self.partsOf[slot] = self.partsOf[slot] or {}
-  table.insert(self.partsOf[slot], self.world:count() + index)
+  table.insert(self.partsOf[slot], self.world:count() + part)
 end
 
 ---@param self ExportContents
@@ -61,22 +72,24 @@ local function addMesh(self, e, mesh)
     self.models = self.models + (isModel and 1 or 0)
     return
   end
-  local data, pose = self.buffer:add(triangles, size, offset)
-  local material = looks.material(native.get(e, "components", "Material"), triangles.sheet)
-  self.glowing = self.glowing or material.extensions ~= nil
-  local form = '{"name": "%s", "primitives": [{%s, "material": %d}]}'
-  local index = self.meshes:share(form:format(name, data, self.materials:share(material)))
-  attach(self, e, "Mesh", '"mesh": ' .. index, pose)
+  local data, isSized = self.buffer:add(triangles, size, offset)
+  local material, hasStrength = looks.material(native.get(e, "components", "Material"), triangles.sheet)
+  self.glowing = self.glowing or hasStrength
+  local materialIndex = self.materials.indexes[material] or self.materials:add(material, material)
+  local key = data.number << 32 | materialIndex
+  local index = self.meshes.indexes[key]
+    or self.meshes:add(gltf.format(MESH, name, data.normals, data.positions, data.indices, materialIndex), key)
+  attach(self, e, "Mesh", index, not isSized and offset or nil, size)
 end
 
 ---@param self ExportContents
 ---@param e Entity
 ---@param fields any
 local function addCamera(self, e, fields)
-  local camera, pose = looks.camera(fields)
+  local camera, place = looks.camera(fields)
   if camera then
     camera.name = nameOf(e)
-    attach(self, e, "Camera", '"camera": ' .. self.cameras:add(camera), pose)
+    attach(self, e, "Camera", self.cameras:add(camera), place)
   end
 end
 
@@ -84,10 +97,10 @@ end
 ---@param e Entity
 ---@param fields any
 local function addLight(self, e, fields)
-  local light, pose = looks.light(fields)
+  local light, turn = looks.light(fields)
   if light then
     light.name = nameOf(e)
-    attach(self, e, "Light", ('"extensions": {"%s": {"light": %d}}'):format(looks.LIGHTS, self.lights:add(light)), pose)
+    attach(self, e, "Light", self.lights:add(light), turn)
   elseif type(fields) == "table" then
     self.ambient = self.ambient + 1
   end

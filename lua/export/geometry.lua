@@ -6,11 +6,13 @@ local shapes = require("@tools::shapes")
 
 local geometry = {}
 
+local pack, sqrt = string.pack, math.sqrt
+
 local SEGMENTS = 24
 
 ---A mesh has its size and offset in its vertices, so that its entity is one plain object in any tool.
 ---Past this many vertices, each further size is a scaled node that shares the unit shape.
-local MOST_SIZED_VERTICES = 1 << 17
+local MOST_SIZED_VERTICES = 1 << 18
 
 local FLOAT, UNSIGNED_SHORT, UNSIGNED_INT = 5126, 5123, 5125
 local VERTEX_DATA, INDEX_DATA = 34962, 34963
@@ -21,6 +23,8 @@ local ONE, ZERO = { 1.0, 1.0, 1.0 }, { 0.0, 0.0, 0.0 }
 ---@field points number[][]
 ---@field normals number[][]
 ---@field corners integer[] From 0, three for each triangle.
+---@field least number[]
+---@field most number[]
 ---@field sheet boolean?
 
 ---@type table<Shape, Triangles>
@@ -46,7 +50,13 @@ local function triangulate(shape)
       addCorner(face, last)
     end
   end
-  return { points = points, normals = normals, corners = corners, sheet = shape.sheet }
+  local least, most = { table.unpack(points[1]) }, { table.unpack(points[1]) }
+  for _, point in ipairs(points) do
+    for axis = 1, 3 do
+      least[axis], most[axis] = math.min(least[axis], point[axis]), math.max(most[axis], point[axis])
+    end
+  end
+  return { points = points, normals = normals, corners = corners, least = least, most = most, sheet = shape.sheet }
 end
 
 ---What a Mesh shows.
@@ -80,10 +90,18 @@ end
 ---@field target integer
 ---@field accessors table<string, integer> By their bytes.
 
+---The indexes of a shape's accessors.
+---@class StoredShape
+---@field number integer Its own.
+---@field positions integer
+---@field normals integer
+---@field indices integer
+
 ---@class GeometryBuffer
 ---@field accessors ExportList
 ---@field private views BufferView[] Of vectors, then of indices.
----@field private made table<Triangles, table<string, string>> By size and offset.
+---@field private made table<Triangles, table<string|boolean, any>> By size and offset; the indices by mirroring.
+---@field private count integer
 ---@field private sized integer
 local Buffer = {}
 Buffer.__index = Buffer
@@ -93,7 +111,7 @@ function geometry.buffer()
   local views =
     { { length = 0, target = VERTEX_DATA, accessors = {} }, { length = 0, target = INDEX_DATA, accessors = {} } }
   local made = setmetatable({}, { __mode = "k" })
-  return setmetatable({ accessors = newList(), views = views, made = made, sized = 0 }, Buffer)
+  return setmetatable({ accessors = newList(), views = views, made = made, count = 0, sized = 0 }, Buffer)
 end
 
 ---@param viewIndex integer
@@ -110,29 +128,37 @@ function Buffer:store(viewIndex, bytes, accessor)
   return view.accessors[bytes]
 end
 
----@param vector number[]
----@return number[]
-local function inSinglePrecision(vector)
-  local x, y, z = ("fff"):unpack(("fff"):pack(table.unpack(vector)))
-  return { x, y, z }
+---@param triangles Triangles
+---@param size number[]
+---@param offset number[]
+---@return integer index
+function Buffer:storePositions(triangles, size, offset)
+  local packed, sx, sy, sz, ox, oy, oz = {}, size[1], size[2], size[3], offset[1], offset[2], offset[3]
+  for index, point in ipairs(triangles.points) do
+    packed[index] = pack("<fff", point[1] * sx + ox, point[2] * sy + oy, point[3] * sz + oz)
+  end
+  local accessor = { type = "VEC3", componentType = FLOAT, count = #packed, min = {}, max = {} }
+  for axis = 1, 3 do -- the bounds must be those of the numbers as stored
+    local low, high =
+      triangles.least[axis] * size[axis] + offset[axis], triangles.most[axis] * size[axis] + offset[axis]
+    accessor.min[axis], accessor.max[axis] = ("ff"):unpack(pack("ff", math.min(low, high), math.max(low, high)))
+  end
+  return self:store(0, table.concat(packed), accessor)
 end
 
----@param vectors number[][]
----@param change fun(x: number, y: number, z: number): number, number, number
+---@param triangles Triangles
+---@param sx number
+---@param sy number
+---@param sz number
 ---@return integer index
-function Buffer:storeVectors(vectors, change)
-  local packed, least, most = {}, { math.huge, math.huge, math.huge }, { -math.huge, -math.huge, -math.huge }
-  for index, vector in ipairs(vectors) do
-    local changed = { change(vector[1], vector[2], vector[3]) }
-    packed[index] = ("<fff"):pack(changed[1], changed[2], changed[3])
-    for axis = 1, 3 do
-      local part = changed[axis]
-      least[axis], most[axis] = part < least[axis] and part or least[axis], part > most[axis] and part or most[axis]
-    end
+function Buffer:storeNormals(triangles, sx, sy, sz)
+  local packed = {}
+  for index, normal in ipairs(triangles.normals) do
+    local x, y, z = normal[1] / sx, normal[2] / sy, normal[3] / sz
+    local length = sqrt(x * x + y * y + z * z)
+    packed[index] = pack("<fff", x / length, y / length, z / length)
   end
-  local accessor = { type = "VEC3", componentType = FLOAT, count = #vectors }
-  accessor.min, accessor.max = inSinglePrecision(least), inSinglePrecision(most)
-  return self:store(0, table.concat(packed), accessor)
+  return self:store(0, table.concat(packed), { type = "VEC3", componentType = FLOAT, count = #packed })
 end
 
 ---@param triangles Triangles
@@ -153,30 +179,23 @@ end
 ---@param triangles Triangles
 ---@param size number[]
 ---@param offset number[]
----@return string
+---@return StoredShape
 function Buffer:make(triangles, size, offset)
-  local sx, sy, sz = table.unpack(size)
-  local positions = self:storeVectors(
-    triangles.points,
-    function(x, y, z) return x * sx + offset[1], y * sy + offset[2], z * sz + offset[3] end
-  )
   local function thickness(side) return math.abs(side) < 1e-30 and 1e-30 or side end -- a flat shape has normals too
-  local tx, ty, tz = thickness(sx), thickness(sy), thickness(sz)
-  local normals = self:storeVectors(triangles.normals, function(x, y, z)
-    x, y, z = x / tx, y / ty, z / tz
-    local length = math.sqrt(x * x + y * y + z * z)
-    return x / length, y / length, z / length
-  end)
-  local corners = self:storeCorners(triangles, tx * ty * tz < 0)
-  return ('"attributes": {"NORMAL": %d, "POSITION": %d}, "indices": %d'):format(normals, positions, corners)
+  local x, y, z = thickness(size[1]), thickness(size[2]), thickness(size[3])
+  local positions, normals = self:storePositions(triangles, size, offset), self:storeNormals(triangles, x, y, z)
+  local made, isMirrored = self.made[triangles], x * y * z < 0
+  made[isMirrored] = made[isMirrored] or self:storeCorners(triangles, isMirrored)
+  self.count = self.count + 1
+  return { number = self.count, positions = positions, normals = normals, indices = made[isMirrored] }
 end
 
 ---Stores what `geometry.of` gave.
 ---@param triangles Triangles
 ---@param size number[]
 ---@param offset number[]
----@return string members Of a glTF primitive, as JSON.
----@return ExportPose? pose Within the entity, unless the vertices have the size and the offset.
+---@return StoredShape
+---@return boolean isSized Whether the vertices have the size and the offset.
 function Buffer:add(triangles, size, offset)
   self.made[triangles] = self.made[triangles] or {}
   local made = self.made[triangles]
@@ -184,18 +203,18 @@ function Buffer:add(triangles, size, offset)
   local key = isUnit and "" or ("dddddd"):pack(size[1], size[2], size[3], offset[1], offset[2], offset[3])
   if not made[key] then
     if not isUnit and self.sized >= MOST_SIZED_VERTICES then
-      return self:add(triangles, ONE, ZERO), { translation = offset ~= ZERO and offset or nil, scale = size }
+      return made[""] or self:add(triangles, ONE, ZERO), false
     end
     made[key], self.sized = self:make(triangles, size, offset), self.sized + (isUnit and 0 or #triangles.points)
   end
-  return made[key]
+  return made[key], true
 end
 
 ---@return string bytes
 ---@return ExportList bufferViews
 function Buffer:finish()
   local bytes, views = "", newList()
-  for _, view in ipairs(self.accessors[1] and self.views or {}) do
+  for _, view in ipairs(self.accessors.count > 0 and self.views or {}) do
     local stride = view.target == VERTEX_DATA and 12 or nil
     views:add({ buffer = 0, byteOffset = #bytes, byteLength = view.length, byteStride = stride, target = view.target })
     bytes = bytes .. table.concat(view)

@@ -20,39 +20,32 @@ local export = {}
 ---@field part "Mesh"|"Camera"|"Light"|nil What a node that is no entity shows, in place of the above.
 ---@field of string? The id of that part's entity.
 
+---glTF has no empty lists.
 ---@param output Output
----@param items string[]
----@param joint string What goes before the first.
-local function writeItems(output, items, joint)
-  for _, item in ipairs(items) do
-    output:write(joint)
-    output:write(item)
-    joint = ",\n"
+---@param start string
+---@param items string?
+---@param finish string
+local function writeAny(output, start, items, finish)
+  if items then
+    output:write(start)
+    output:write(items)
+    output:write(finish)
   end
 end
 
----glTF has no empty lists.
 ---@param output Output
 ---@param key string
----@param items string[]
-local function writeList(output, key, items)
-  if items[1] then
-    writeItems(output, items, ('"%s": [\n'):format(key))
-    output:write("\n],\n")
-  end
-end
+---@param items string?
+local function writeList(output, key, items) writeAny(output, ('"%s": [\n'):format(key), items, "\n],\n") end
 
 ---@param output Output
 ---@param shown ExportContents
 local function writeExtensions(output, shown)
   local used = {}
-  used[#used + 1] = shown.lights[1] and values.encode(looks.LIGHTS)
-  used[#used + 1] = shown.glowing and values.encode(looks.STRENGTH) or nil
-  writeList(output, "extensionsUsed", used)
-  if shown.lights[1] then
-    writeItems(output, shown.lights, ('"extensions": {"%s": {"lights": [\n'):format(looks.LIGHTS))
-    output:write("\n]}},\n")
-  end
+  used[#used + 1] = shown.lights.count > 0 and looks.LIGHTS or nil
+  used[#used + 1] = shown.glowing and looks.STRENGTH or nil
+  writeAny(output, '"extensionsUsed": ', used[1] and values.encode(used), ",\n")
+  writeAny(output, ('"extensions": {"%s": {"lights": [\n'):format(looks.LIGHTS), shown.lights:text(), "\n]}},\n")
 end
 
 ---@param world World A prepared one.
@@ -73,19 +66,19 @@ function export.write(world, path, options)
 
   local function writeJson(output)
     writeExtensions(output, shown)
-    writeList(output, "scenes", { scene })
+    writeList(output, "scenes", scene)
     if world:count() > 0 then
       output:write('"nodes": [\n')
       gltf.writeNodes(world, output, shown.members, shown.partsOf)
-      writeItems(output, shown.parts, ",\n")
+      writeAny(output, ",\n", shown.parts:text(), "")
       output:write("\n],\n")
     end
-    writeList(output, "cameras", shown.cameras)
-    writeList(output, "meshes", shown.meshes)
-    writeList(output, "materials", shown.materials)
-    writeList(output, "accessors", shown.buffer.accessors)
-    writeList(output, "bufferViews", bufferViews)
-    writeList(output, "buffers", { buffer })
+    writeList(output, "cameras", shown.cameras:text())
+    writeList(output, "meshes", shown.meshes:text())
+    writeList(output, "materials", shown.materials:text())
+    writeList(output, "accessors", shown.buffer.accessors:text())
+    writeList(output, "bufferViews", bufferViews:text())
+    writeList(output, "buffers", buffer)
     output:write('"scene": 0}\n')
   end
   return container.write(path, writeJson, isBinary and bytes or nil, options.overwrite), shown

@@ -1,18 +1,19 @@
 -- Material, Light and Camera as glTF's objects. A value that glTF forbids becomes the nearest that it
 -- allows, and one that breaks its definition becomes the default.
 
+local gltf = require("@native::gltf")
 local srgb = require("@tools::srgb")
 local standard = require("@builtin::assetTypes.scene.shared.definitions.standard")
 local vectors = require("@native::vectors")
 
 local looks = { LIGHTS = "KHR_lights_punctual", STRENGTH = "KHR_materials_emissive_strength" }
 
-local max, min, type = math.max, math.min, type
+local max, min, type, toLinear, triple = math.max, math.min, type, srgb.toLinear, gltf.triple
 
 -- Readers keep numbers in single precision, where a product of two of these is still finite.
 local LARGEST, SMALLEST = 1e18, 1e-6
 local BRIGHTEST = 1e6
-local WHITE, BLACK, UNPAINTED, NOTHING = { 1, 1, 1 }, { 0, 0, 0 }, { 0.7, 0.7, 0.7 }, {}
+local WHITE, BLACK, UNPAINTED, NOTHING = { 1, 1, 1 }, { 0, 0, 0 }, 0.7, {}
 local CAMERA = standard.Camera.fields or NOTHING
 local OUTER_ANGLE, VIEW_HEIGHT, VIEW_ASPECT = 45, 10, 16 / 9
 
@@ -22,16 +23,8 @@ local OUTER_ANGLE, VIEW_HEIGHT, VIEW_ASPECT = 45, 10, 16 / 9
 ---@param most number
 ---@return number
 local function within(value, default, least, most)
-  return min(max(type(value) == "number" and value or default, least), most)
-end
-
----@param value any
----@return boolean
-local function isTriple(value)
-  return type(value) == "table"
-    and type(value[1]) == "number"
-    and type(value[2]) == "number"
-    and type(value[3]) == "number"
+  value = type(value) == "number" and value or default
+  return value < least and least or value > most and most or value
 end
 
 ---Three floats that any reader can hold.
@@ -39,14 +32,8 @@ end
 ---@param default number[]
 ---@return number[]
 function looks.vector(value, default)
-  if not isTriple(value) then
-    return default
-  end
-  local vector = {}
-  for axis = 1, 3 do
-    vector[axis] = within(value[axis], 0, -LARGEST, LARGEST) + 0.0
-  end
-  return vector
+  local x, y, z = triple(value, -LARGEST, LARGEST)
+  return x and { x, y, z } or default
 end
 
 ---A linear colour with no channel above 1, and what to multiply it by.
@@ -55,52 +42,47 @@ end
 ---@return number[] color
 ---@return number strength
 local function glowOf(value, default)
-  value = isTriple(value) and value or default
-  local color, peak = {}, 1
-  for channel = 1, 3 do
-    color[channel] = srgb.toLinear(within(value[channel], 0, 0, BRIGHTEST))
-    peak = max(peak, color[channel])
+  local red, green, blue = triple(value, 0, BRIGHTEST)
+  if not red then
+    return default, 1
   end
-  return peak > 1 and { color[1] / peak, color[2] / peak, color[3] / peak } or color, peak
+  red, green, blue = toLinear(red), toLinear(green), toLinear(blue)
+  local peak = max(1, red, green, blue)
+  return { red / peak, green / peak, blue / peak }, peak
 end
 
+local SURFACE = '"pbrMetallicRoughness": {"baseColorFactor": [%, %, %, %], "metallicFactor": %, "roughnessFactor": %}}'
+local STRENGTH = ('"extensions": {"%s": {"emissiveStrength": %%}}, '):format(looks.STRENGTH)
+
+---It is named for its colour. A scene may have one for each entity, so no table is built.
 ---@param fields any A Material.
 ---@param isSheet boolean? Whether its mesh is seen from both sides.
----@return table
+---@return string json
+---@return boolean hasStrength Whether it needs that extension.
 function looks.material(fields, isSheet)
   fields = type(fields) == "table" and fields or NOTHING
-  local given = isTriple(fields.color) and fields.color or UNPAINTED
-  local color, code = { 0, 0, 0, within(given[4], 1, 0, 1) }, 0
-  for channel = 1, 3 do
-    local shade = within(given[channel], 0, 0, 1)
-    color[channel], code = srgb.toLinear(shade), code << 8 | math.floor(shade * 255 + 0.5)
+  local red, green, blue = triple(fields.color, 0, 1)
+  local alpha = red and within(fields.color[4], 1, 0, 1) or 1
+  if not red then
+    red, green, blue = UNPAINTED, UNPAINTED, UNPAINTED
   end
-  local material = {
-    name = ("#%06x"):format(code),
-    alphaMode = color[4] < 1 and "BLEND" or nil,
-    doubleSided = isSheet,
-    pbrMetallicRoughness = {
-      baseColorFactor = color,
-      metallicFactor = within(fields.metallic, 0, 0, 1),
-      roughnessFactor = within(fields.roughness, 1, 0, 1),
-    },
-  }
+  local code = (red * 255 + 0.5) // 1 << 16 | (green * 255 + 0.5) // 1 << 8 | (blue * 255 + 0.5) // 1
+  local others, strength = alpha < 1 and '"alphaMode": "BLEND", ' or "", 1
+  if isSheet then
+    others = others .. '"doubleSided": true, '
+  end
   if fields.emissive then
-    local emissive, strength = glowOf(fields.emissive, BLACK)
-    material.emissiveFactor = emissive
-    material.extensions = strength > 1 and { [looks.STRENGTH] = { emissiveStrength = strength } } or nil
+    local emissive, peak = glowOf(fields.emissive, BLACK)
+    others = others .. gltf.format('"emissiveFactor": %, ' .. (peak > 1 and STRENGTH or ""), emissive, peak)
+    strength = peak
   end
-  return material
+  local metallic, roughness = within(fields.metallic, 0, 0, 1), within(fields.roughness, 1, 0, 1)
+  local surface = gltf.format(SURFACE, toLinear(red), toLinear(green), toLinear(blue), alpha, metallic, roughness)
+  return ('{"name": "#%06x", %s%s'):format(code, others, surface), strength > 1
 end
 
----A node's transform, in glTF's terms.
----@class ExportPose
----@field translation number[]?
----@field rotation number[]?
----@field scale number[]?
-
 ---@param direction any
----@return ExportPose? pose Nil for -Z, where glTF's lights shine.
+---@return number[]? rotation Nil for -Z, where glTF's lights shine.
 local function facing(direction)
   local x, y, z = table.unpack(looks.vector(direction, BLACK))
   local longest = max(math.abs(x), math.abs(y), math.abs(z))
@@ -111,12 +93,12 @@ local function facing(direction)
   for index, part in ipairs(rotation) do
     rotation[index] = within(part, 0, -1, 1)
   end
-  return { rotation = rotation }
+  return rotation
 end
 
 ---@param fields any A Light.
 ---@return table? light Nil for an ambient one, which glTF does not have.
----@return ExportPose? pose Within the entity.
+---@return number[]? rotation Within the entity.
 function looks.light(fields)
   if type(fields) ~= "table" or fields.kind == "ambient" then
     return nil
@@ -138,7 +120,7 @@ end
 
 ---@param fields any A Camera.
 ---@return table? camera
----@return ExportPose? pose Within the entity: an orthographic view that starts behind it is moved back.
+---@return number[]? position Within the entity: an orthographic view that starts behind it is moved back.
 function looks.camera(fields)
   if type(fields) ~= "table" then
     return nil
@@ -154,7 +136,7 @@ function looks.camera(fields)
   end
   view.ymag = within(fields.size, VIEW_HEIGHT, SMALLEST, LARGEST) / 2
   view.xmag = view.ymag * VIEW_ASPECT
-  return { type = "orthographic", orthographic = view }, back > 0 and { translation = { 0, 0, back } } or nil
+  return { type = "orthographic", orthographic = view }, back > 0 and { 0, 0, back } or nil
 end
 
 return looks

@@ -51,6 +51,6 @@ return function(shown)
     prefabs[key] = prefab or nil
   end
   local note = { document = header, prefabs = tables.unlessEmpty(prefabs) }
-  note.hasLights, note.hasCameras = #shown.lights > 0, #shown.cameras > 0
+  note.hasLights, note.hasCameras = shown.lights.count > 0, shown.cameras.count > 0
   return values.encode(note, true)
 end

@@ -15,6 +15,19 @@ function gltf.writeNodes(world, output, members, parts) end
 ---@return integer[]
 function gltf.topNodes(world) end
 
+---The form, with each "%" replaced by the next value as compact JSON.
+---@param form string
+---@param ... any
+---@return string
+function gltf.format(form, ...) end
+
+---The first three items of a list as floats within bounds. Nothing unless they are numbers.
+---@param value any
+---@param least number
+---@param most number
+---@return number x, number y, number z
+function gltf.triple(value, least, most) end
+
 ---How many bytes have been written.
 ---@param output Output
 ---@return integer

@@ -4,6 +4,7 @@
 local content = require("@tools::import.gltf.content")
 local geometry = require("@tools::export.geometry")
 local isObject = require("@builtin::assetTypes.scene.shared.saver.recordDiff").isObject
+local json = require("@builtin::json")
 local looks = require("@tools::export.looks")
 local placement = require("@tools::import.gltf.restoring.placement")
 local tables = require("@builtin::support.tables")
@@ -66,9 +67,9 @@ local function changesTo(authored, found, asExported, reach)
 end
 
 ---@param node GltfPart
----@param json table?
+---@param object table
 ---@return GltfPart
-local function asPart(node, json) return node:inner("extras", nil, json or NOTHING) end
+local function asPart(node, object) return node:inner("extras", nil, object) end
 
 ---@param fields table
 ---@return table
@@ -89,23 +90,6 @@ local function countCorners(mesh)
   return count
 end
 
----@param points number[][]
----@return number[] size
----@return number[] centre
-local function boundsOf(points)
-  local least, most = { table.unpack(points[1]) }, { table.unpack(points[1]) }
-  for _, point in ipairs(points) do
-    for axis = 1, 3 do
-      least[axis], most[axis] = math.min(least[axis], point[axis]), math.max(most[axis], point[axis])
-    end
-  end
-  local size, centre = {}, {}
-  for axis = 1, 3 do
-    size[axis], centre[axis] = most[axis] - least[axis], (most[axis] + least[axis]) / 2
-  end
-  return size, centre
-end
-
 ---The size and offset that a mesh has now.
 ---@param authored any The Mesh.
 ---@param mesh GltfPart
@@ -118,7 +102,9 @@ local function resized(authored, mesh, within)
   if not triangles or not box or countCorners(mesh) ~= #triangles.corners then
     return nil, true
   elseif name == "outline" then
-    size, offset = boundsOf(triangles.points)
+    local least, most = triangles.least, triangles.most
+    size = { most[1] - least[1], most[2] - least[2], 0 }
+    offset = { (most[1] + least[1]) / 2, (most[2] + least[2]) / 2, 0 }
   end
   local foundSize, foundOffset, reach = {}, {}, 0
   for axis = 1, 3 do
@@ -155,7 +141,9 @@ local function compareMesh(change, authored, holder, within, lostRotation)
     change("Mesh", changes)
   end
   local material = content.materialOf(mesh)
-  local function asExported(fields) return withEmission(content.material(asPart(holder, looks.material(fields)))) end
+  local function asExported(fields)
+    return withEmission(content.material(asPart(holder, json.decode((looks.material(fields))))))
+  end
   change("Material", material and changesTo(authored.Material, withEmission(material), asExported))
 end
 
@@ -171,8 +159,8 @@ local function compareCamera(change, authored, holder, within)
     return camera
   end
   local function asExported(fields)
-    local camera, pose = looks.camera(fields)
-    return camera and fromEntity(content.cameraOf(asPart(holder, camera)), pose and pose.translation[3] or 0) or NOTHING
+    local camera, place = looks.camera(fields)
+    return camera and fromEntity(content.cameraOf(asPart(holder, camera)), place and place[3] or 0) or NOTHING
   end
   local camera = holder:follow("camera", "cameras")
   local back = within.position[3]
@@ -194,8 +182,8 @@ local function compareLight(change, authored, holder, within)
     return light and content.lightOf(asPart(holder, light)) or NOTHING
   end
   change("Light", changesTo(authored.Light, found, asExported))
-  local _, pose = looks.light(authored.Light)
-  local before = vectors.rotate(pose and pose.rotation or IDENTITY.rotation, { 0, 0, -1 })
+  local _, turn = looks.light(authored.Light)
+  local before = vectors.rotate(turn or IDENTITY.rotation, { 0, 0, -1 })
   local direction = { table.unpack({ vectors.unpack(vectors.rotate(within.rotation, { 0, 0, -1 })) }, 1, 3) }
   if found.kind ~= "point" and not isNear({ vectors.unpack(before) }, direction, NOISE) then
     for axis, part in ipairs(direction) do
@@ -215,8 +203,7 @@ local function exportedPlace(component, authored)
   if component == "Mesh" then
     return (select(3, geometry.of(authored.Mesh)))
   end
-  local pose = component == "Camera" and select(2, looks.camera(authored.Camera))
-  return pose and pose.translation or IDENTITY.position
+  return component == "Camera" and select(2, looks.camera(authored.Camera)) or IDENTITY.position
 end
 
 ---Takes the rounding out of a part's position, and tells whether its component can say its transform.
