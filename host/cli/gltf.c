@@ -56,14 +56,15 @@ static void put_transform(const exporter *x, const dio_value *field) {
 
 static void put_children(const exporter *x, dio_slot slot) {
   const char *start = ", \"children\": [", *joint = start;
-  if (lua_rawgeti(x->L, PARTS, slot) == LUA_TTABLE) {
-    for (lua_Integer i = 1; i <= (lua_Integer)lua_rawlen(x->L, -1); i++, joint = ", ") {
-      lua_rawgeti(x->L, -1, i);
+  int top = lua_gettop(x->L);
+  for (int kind = 1; kind <= (int)lua_rawlen(x->L, PARTS); kind++) {
+    lua_rawgeti(x->L, PARTS, kind);
+    if (lua_istable(x->L, -1) && lua_rawgeti(x->L, -1, slot) == LUA_TNUMBER) {
       put_member(&x->file, joint, dio_integer((int32_t)lua_tointeger(x->L, -1)));
-      lua_pop(x->L, 1);
+      joint = ", ";
     }
+    lua_settop(x->L, top);
   }
-  lua_pop(x->L, 1);
   for (dio_slot child = dio_node_at(x->world, slot)->first; child; joint = ", ") {
     put_member(&x->file, joint, dio_integer(x->index_of[child]));
     child = dio_node_at(x->world, child)->next;
@@ -88,6 +89,11 @@ static void put_supplied(const exporter *x, dio_slot slot) {
 
 /* Empties an output to memory. What it held is borrowed until the next write. */
 static dio_buffer take(lua_State *L, dio_output *scratch) {
+  if (!scratch->flushed) { /* most texts never leave the buffer, and so cost no digest */
+    dio_buffer held = {scratch->buffer, (size_t)(scratch->at - scratch->buffer), 0};
+    scratch->at = scratch->buffer;
+    return held;
+  }
   dio_output_flush(scratch);
   if (scratch->failure)
     dio_raise(L, "out of memory");
@@ -190,19 +196,30 @@ static int l_top_nodes(lua_State *L) {
   return 1;
 }
 
-/* Its upvalue after the binding is an output to memory. */
-static int l_format(lua_State *L) {
+/* The values follow the form on the stack. */
+static void put_form(lua_State *L, dio_output *output, int index) {
   dio_binding *binding = dio_bound(L);
-  dio_output *scratch = dio_check_output(L, lua_upvalueindex(2));
-  const dio_json_writer writer = {scratch, &binding->store, true};
-  const char *form = luaL_checkstring(L, 1), *mark;
-  take(L, scratch); /* a value that was refused leaves the text before it */
-  for (int argument = 2; (mark = strchr(form, '%')); argument++, form = mark + 1) {
-    luaL_argcheck(L, !lua_isnoneornil(L, argument), argument, "value expected");
-    dio_output_write(scratch, form, (size_t)(mark - form));
-    dio_json_write(&writer, dio_check_value(L, binding, argument), 0);
+  const dio_json_writer writer = {output, &binding->store, true};
+  const char *form = luaL_checkstring(L, index), *mark;
+  for (; (mark = strchr(form, '%')); form = mark + 1) {
+    index++;
+    luaL_argcheck(L, !lua_isnoneornil(L, index), index, "value expected");
+    dio_output_write(output, form, (size_t)(mark - form));
+    dio_json_write(&writer, dio_check_value(L, binding, index), 0);
   }
   put(&writer, form);
+}
+
+static int l_write(lua_State *L) {
+  put_form(L, dio_check_output(L, 1), 2);
+  return 0;
+}
+
+/* Its upvalue after the binding is an output to memory. */
+static int l_format(lua_State *L) {
+  dio_output *scratch = dio_check_output(L, lua_upvalueindex(2));
+  take(L, scratch); /* a value that was refused leaves the text before it */
+  put_form(L, scratch, 1);
   dio_buffer json = take(L, scratch);
   lua_pushlstring(L, json.items, json.count);
   return 1;
@@ -244,9 +261,13 @@ static int l_base64(lua_State *L) {
 }
 
 int dio_open_gltf(lua_State *L) {
-  static const luaL_Reg functions[] = {{"writeNodes", l_write_nodes}, {"topNodes", l_top_nodes},
-                                       {"triple", l_triple},          {"size", l_size},
-                                       {"base64", l_base64},          {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"writeNodes", l_write_nodes},
+                                       {"topNodes", l_top_nodes},
+                                       {"write", l_write},
+                                       {"triple", l_triple},
+                                       {"size", l_size},
+                                       {"base64", l_base64},
+                                       {NULL, NULL}};
   lua_newtable(L);
   dio_register(L, functions);
   lua_pushlightuserdata(L, dio_binding_of(L));

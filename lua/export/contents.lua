@@ -15,17 +15,30 @@ local contents = {}
 local PROGRESS_STEP = 8192
 
 local MESH = '{"name": %, "primitives": [{"attributes": {"NORMAL": %, "POSITION": %}, "indices": %, "material": %}]}'
-local PART_START = '{"name": %, "extras": {"diorama": %}, '
+
+---The JSON of a component's place in a node, and of a part that holds it.
+---@param kind integer
+---@param component string
+---@param member string
+---@param pose string
+---@return table
+local function formsOf(kind, component, member, pose)
+  local start = '{"name": %, "extras": {"diorama": %}, ' .. member
+  local forms = { kind = kind, member = member, plain = start .. "}", posed = start .. ", " .. pose .. "}" }
+  forms.suffix, forms.note = " " .. component, '{"part": "' .. component .. '", "of": %}'
+  return forms
+end
+
 local FORMS = {
-  Mesh = { member = '"mesh": %', pose = ', "translation": %, "scale": %' },
-  Camera = { member = '"camera": %', pose = ', "translation": %' },
-  Light = { member = '"extensions": {"' .. looks.LIGHTS .. '": {"light": %}}', pose = ', "rotation": %' },
+  Mesh = formsOf(1, "Mesh", '"mesh": %', '"translation": %, "scale": %'),
+  Camera = formsOf(2, "Camera", '"camera": %', '"translation": %'),
+  Light = formsOf(3, "Light", '"extensions": {"' .. looks.LIGHTS .. '": {"light": %}}', '"rotation": %'),
 }
 
 ---@class ExportContents
 ---@field world World
 ---@field members table<integer, string> By slot, what the entity's own node holds, as JSON.
----@field partsOf table<integer, integer[]> By slot, the indexes of its parts' nodes.
+---@field partsOf table<integer, integer>[] For each kind of part, the index of its node by its entity's slot.
 ---@field parts ExportList They follow the entities' nodes.
 ---@field meshes ExportList
 ---@field materials ExportList
@@ -55,11 +68,10 @@ local function attach(self, e, component, index, first, second)
     self.members[slot] = gltf.format(forms.member, index)
     return
   end
-  local form = PART_START .. forms.member .. (first and forms.pose or "") .. "}"
-  local note = gltf.format('{"part": %, "of": %}', component, e.id)
-  local part = self.parts:add(gltf.format(form, nameOf(e) .. " " .. component, note, index, first, second))
-  self.partsOf[slot] = self.partsOf[slot] or {}
-  table.insert(self.partsOf[slot], self.world:count() + part)
+  local note = gltf.format(forms.note, e.id)
+  local part =
+    self.parts:add(first and forms.posed or forms.plain, nameOf(e) .. forms.suffix, note, index, first, second)
+  self.partsOf[forms.kind][slot] = self.world:count() + part
 end
 
 ---@param self ExportContents
@@ -75,10 +87,9 @@ local function addMesh(self, e, mesh)
   local data, isSized = self.buffer:add(triangles, size, offset)
   local material, hasStrength = looks.material(native.get(e, "components", "Material"), triangles.sheet)
   self.glowing = self.glowing or hasStrength
-  local materialIndex = self.materials.indexes[material] or self.materials:add(material, material)
-  local key = data.number << 32 | materialIndex
-  local index = self.meshes.indexes[key]
-    or self.meshes:add(gltf.format(MESH, name, data.normals, data.positions, data.indices, materialIndex), key)
+  local paint = self.materials:share(material, material)
+  local index =
+    self.meshes:share(data.number << 32 | paint, MESH, name, data.normals, data.positions, data.indices, paint)
   attach(self, e, "Mesh", index, not isSized and offset or nil, size)
 end
 
@@ -89,7 +100,7 @@ local function addCamera(self, e, fields)
   local camera, place = looks.camera(fields)
   if camera then
     camera.name = nameOf(e)
-    attach(self, e, "Camera", self.cameras:add(camera), place)
+    attach(self, e, "Camera", self.cameras:add("%", camera), place)
   end
 end
 
@@ -100,7 +111,7 @@ local function addLight(self, e, fields)
   local light, turn = looks.light(fields)
   if light then
     light.name = nameOf(e)
-    attach(self, e, "Light", self.lights:add(light), turn)
+    attach(self, e, "Light", self.lights:add("%", light), turn)
   elseif type(fields) == "table" then
     self.ambient = self.ambient + 1
   end
@@ -122,7 +133,8 @@ end
 ---@param world World
 ---@return ExportContents
 function contents.of(world)
-  local self = { world = world, members = {}, partsOf = {}, buffer = geometry.buffer(), models = 0, ambient = 0 }
+  local self =
+    { world = world, members = {}, partsOf = { {}, {}, {} }, buffer = geometry.buffer(), models = 0, ambient = 0 }
   self.parts, self.meshes, self.materials = newList(), newList(), newList()
   self.cameras, self.lights = newList(), newList()
   addAll(self, "Mesh", addMesh)

@@ -123,7 +123,7 @@ function Buffer:store(viewIndex, bytes, accessor)
   if not view.accessors[bytes] then
     accessor.bufferView, accessor.byteOffset = viewIndex, view.length
     view[#view + 1], view.length = bytes, view.length + #bytes
-    view.accessors[bytes] = self.accessors:add(accessor)
+    view.accessors[bytes] = self.accessors:add("%", accessor)
   end
   return view.accessors[bytes]
 end
@@ -216,7 +216,10 @@ function Buffer:finish()
   local bytes, views = "", newList()
   for _, view in ipairs(self.accessors.count > 0 and self.views or {}) do
     local stride = view.target == VERTEX_DATA and 12 or nil
-    views:add({ buffer = 0, byteOffset = #bytes, byteLength = view.length, byteStride = stride, target = view.target })
+    views:add(
+      "%",
+      { buffer = 0, byteOffset = #bytes, byteLength = view.length, byteStride = stride, target = view.target }
+    )
     bytes = bytes .. table.concat(view)
   end
   return bytes, views

@@ -5,25 +5,33 @@ local gltf = require("@native::gltf")
 
 ---@class ExportList
 ---@field count integer
----@field indexes table<any, integer> For a caller that shares items, by keys of its own.
+---@field private indexes table<any, integer>
 ---@field private output Output
 ---@field private joined string?
 local List = {}
 List.__index = List
 
----@param item table|string Or its JSON.
----@param key any To note it under in `indexes`.
+---@param form string As for `gltf.format`.
+---@param ... any
 ---@return integer index From 0.
-function List:add(item, key)
+function List:add(form, ...)
   local index = self.count
   if index > 0 then
-    self.output:write(",\n")
+    gltf.write(self.output, ",\n")
   end
-  self.output:write(type(item) == "string" and item or gltf.format("%", item))
-  if key then
-    self.indexes[key] = index
-  end
+  gltf.write(self.output, form, ...)
   self.count = index + 1
+  return index
+end
+
+---The same, unless an item has been added under this key.
+---@param key any
+---@param form string
+---@param ... any
+---@return integer index
+function List:share(key, form, ...)
+  local index = self.indexes[key] or self:add(form, ...)
+  self.indexes[key] = index
   return index
 end
 

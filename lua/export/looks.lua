@@ -51,7 +51,8 @@ local function glowOf(value, default)
   return { red / peak, green / peak, blue / peak }, peak
 end
 
-local SURFACE = '"pbrMetallicRoughness": {"baseColorFactor": [%, %, %, %], "metallicFactor": %, "roughnessFactor": %}}'
+local PLAIN = '{"name": %, "pbrMetallicRoughness": {"baseColorFactor": [%, %, %, %], '
+  .. '"metallicFactor": %, "roughnessFactor": %}}'
 local STRENGTH = ('"extensions": {"%s": {"emissiveStrength": %%}}, '):format(looks.STRENGTH)
 
 ---It is named for its colour. A scene may have one for each entity, so no table is built.
@@ -77,8 +78,10 @@ function looks.material(fields, isSheet)
     strength = peak
   end
   local metallic, roughness = within(fields.metallic, 0, 0, 1), within(fields.roughness, 1, 0, 1)
-  local surface = gltf.format(SURFACE, toLinear(red), toLinear(green), toLinear(blue), alpha, metallic, roughness)
-  return ('{"name": "#%06x", %s%s'):format(code, others, surface), strength > 1
+  local form = others == "" and PLAIN or "{" .. others .. PLAIN:sub(2)
+  local name = ("#%06x"):format(code)
+  return gltf.format(form, name, toLinear(red), toLinear(green), toLinear(blue), alpha, metallic, roughness),
+    strength > 1
 end
 
 ---@param direction any

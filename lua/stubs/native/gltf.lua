@@ -7,7 +7,7 @@ local gltf = {}
 ---@param world World
 ---@param output Output
 ---@param members table<integer, string> By slot, further members of the node, as JSON.
----@param parts table<integer, integer[]> By slot, the indexes of further children.
+---@param parts table<integer, integer>[] Each has, by slot, the index of a further child.
 function gltf.writeNodes(world, output, members, parts) end
 
 ---The indexes of the nodes that have no parent.
@@ -20,6 +20,12 @@ function gltf.topNodes(world) end
 ---@param ... any
 ---@return string
 function gltf.format(form, ...) end
+
+---The same, to an output.
+---@param output Output
+---@param form string
+---@param ... any
+function gltf.write(output, form, ...) end
 
 ---The first three items of a list as floats within bounds. Nothing unless they are numbers.
 ---@param value any
