@@ -1,4 +1,4 @@
-/* "@native::gltf": the parts of a glTF export that are done for every entity or every byte. */
+/* "@native::gltf": the parts of a glTF export that are done for every entity. */
 #include "bind/convert.h"
 #include "bind/files.h"
 #include "bind/handle.h"
@@ -242,32 +242,10 @@ static int l_size(lua_State *L) {
   return 1;
 }
 
-static int l_base64(lua_State *L) {
-  static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
-  enum { PADDING = 64 };
-  size_t length;
-  const unsigned char *bytes = (const unsigned char *)luaL_checklstring(L, 1, &length);
-  luaL_Buffer buffer;
-  char *at = luaL_buffinitsize(L, &buffer, (length + 2) / 3 * 4);
-  for (size_t done = 0; done < length; done += 3) {
-    uint32_t group = 0;
-    for (size_t i = done; i < done + 3; i++)
-      group = group << 8 | (i < length ? bytes[i] : 0);
-    for (size_t i = 0; i < 4; i++)
-      *at++ = digits[done + i <= length ? group >> (18 - 6 * i) & 63 : PADDING];
-  }
-  luaL_pushresultsize(&buffer, (length + 2) / 3 * 4);
-  return 1;
-}
-
 int dio_open_gltf(lua_State *L) {
-  static const luaL_Reg functions[] = {{"writeNodes", l_write_nodes},
-                                       {"topNodes", l_top_nodes},
-                                       {"write", l_write},
-                                       {"triple", l_triple},
-                                       {"size", l_size},
-                                       {"base64", l_base64},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"writeNodes", l_write_nodes}, {"topNodes", l_top_nodes}, {"write", l_write},
+      {"triple", l_triple},          {"size", l_size},          {NULL, NULL}};
   lua_newtable(L);
   dio_register(L, functions);
   lua_pushlightuserdata(L, dio_binding_of(L));

@@ -3,10 +3,9 @@
 local looks = require("@tools::export.looks")
 local newList = require("@tools::export.list")
 local shapes = require("@tools::shapes")
+local vertices = require("@native::vertices")
 
 local geometry = {}
-
-local pack, sqrt = string.pack, math.sqrt
 
 local SEGMENTS = 24
 
@@ -133,32 +132,13 @@ end
 ---@param offset number[]
 ---@return integer index
 function Buffer:storePositions(triangles, size, offset)
-  local packed, sx, sy, sz, ox, oy, oz = {}, size[1], size[2], size[3], offset[1], offset[2], offset[3]
-  for index, point in ipairs(triangles.points) do
-    packed[index] = pack("<fff", point[1] * sx + ox, point[2] * sy + oy, point[3] * sz + oz)
-  end
-  local accessor = { type = "VEC3", componentType = FLOAT, count = #packed, min = {}, max = {} }
+  local accessor = { type = "VEC3", componentType = FLOAT, count = #triangles.points, min = {}, max = {} }
   for axis = 1, 3 do -- the bounds must be those of the numbers as stored
     local low, high =
       triangles.least[axis] * size[axis] + offset[axis], triangles.most[axis] * size[axis] + offset[axis]
-    accessor.min[axis], accessor.max[axis] = ("ff"):unpack(pack("ff", math.min(low, high), math.max(low, high)))
+    accessor.min[axis], accessor.max[axis] = ("ff"):unpack(("ff"):pack(math.min(low, high), math.max(low, high)))
   end
-  return self:store(0, table.concat(packed), accessor)
-end
-
----@param triangles Triangles
----@param sx number
----@param sy number
----@param sz number
----@return integer index
-function Buffer:storeNormals(triangles, sx, sy, sz)
-  local packed = {}
-  for index, normal in ipairs(triangles.normals) do
-    local x, y, z = normal[1] / sx, normal[2] / sy, normal[3] / sz
-    local length = sqrt(x * x + y * y + z * z)
-    packed[index] = pack("<fff", x / length, y / length, z / length)
-  end
-  return self:store(0, table.concat(packed), { type = "VEC3", componentType = FLOAT, count = #packed })
+  return self:store(0, vertices.pack(triangles.points, size, offset), accessor)
 end
 
 ---@param triangles Triangles
@@ -183,7 +163,9 @@ end
 function Buffer:make(triangles, size, offset)
   local function thickness(side) return math.abs(side) < 1e-30 and 1e-30 or side end -- a flat shape has normals too
   local x, y, z = thickness(size[1]), thickness(size[2]), thickness(size[3])
-  local positions, normals = self:storePositions(triangles, size, offset), self:storeNormals(triangles, x, y, z)
+  local positions = self:storePositions(triangles, size, offset)
+  local accessor = { type = "VEC3", componentType = FLOAT, count = #triangles.normals }
+  local normals = self:store(0, vertices.pack(triangles.normals, { x, y, z }), accessor)
   local made, isMirrored = self.made[triangles], x * y * z < 0
   made[isMirrored] = made[isMirrored] or self:storeCorners(triangles, isMirrored)
   self.count = self.count + 1

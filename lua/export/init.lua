@@ -7,6 +7,7 @@ local looks = require("@tools::export.looks")
 local sceneNote = require("@tools::export.sceneNote")
 local tables = require("@builtin::support.tables")
 local values = require("@native::values")
+local vertices = require("@native::vertices")
 
 local export = {}
 
@@ -56,7 +57,7 @@ end
 function export.write(world, path, options)
   local shown, isBinary = contents.of(world), container.kindOf(path) == "glb"
   local bytes, bufferViews = shown.buffer:finish()
-  local uri = not isBinary and "data:application/octet-stream;base64," .. gltf.base64(bytes) or nil
+  local uri = not isBinary and "data:application/octet-stream;base64," .. vertices.base64(bytes) or nil
   local buffer = bytes ~= "" and values.encode({ byteLength = #bytes, uri = uri }, true) or nil
   local scene = values.encode({
     name = options.name,

@@ -39,8 +39,4 @@ function gltf.triple(value, least, most) end
 ---@return integer
 function gltf.size(output) end
 
----@param bytes string
----@return string
-function gltf.base64(bytes) end
-
 return gltf
