@@ -136,10 +136,11 @@ static int l_write(lua_State *L) {
 static int l_world(lua_State *L) {
   dio_builder *builder = self(L);
   dio_binding *binding = dio_bound(L);
+  const dio_world *like = lua_isnoneornil(L, 2) ? NULL : dio_check_world(L, binding, 2);
   dio_world *world = dio_push_world(L, binding);
   dio_task task = {L, "comparing"};
   dio_error error;
-  if (!dio_world_unexpanded(world, builder, dio_progress_of(&task), &error))
+  if (!dio_world_unexpanded(world, builder, like, dio_progress_of(&task), &error))
     dio_raise(L, "%s", error.message);
   return 1;
 }

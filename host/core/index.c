@@ -114,14 +114,28 @@ static void erase(const dio_world *world, dio_index *index, dio_slot slot) {
     erase_entry(index, (size_t)(found - index->entries));
 }
 
+/* Waiting for nodes, their strings and their entries is most of building an index. */
+static void prefetch_ahead(const dio_world *world, const dio_index *index, dio_slot slot) {
+  enum { ENTRIES_AHEAD = 8, STRINGS_AHEAD = 16, NODES_AHEAD = 24 };
+  if (slot + NODES_AHEAD >= world->slots)
+    return;
+  __builtin_prefetch(dio_node_at(world, slot + NODES_AHEAD));
+  __builtin_prefetch(dio_cell_of(dio_field_of(world, slot + STRINGS_AHEAD, index->field)));
+  dio_value text = dio_field_of(world, slot + ENTRIES_AHEAD, index->field);
+  if (text)
+    __builtin_prefetch(&index->entries[dio_string_hash(text) & index->mask]);
+}
+
 static dio_index *built(dio_world *world, dio_field field) {
   dio_index **index = field == DIO_ID ? &world->ids : &world->names;
   if (*index || !(*index = calloc(1, sizeof **index)))
     return *index;
   (*index)->field = field;
   bool complete = resize(*index, world->count);
-  for (dio_slot slot = 1; complete && slot < world->slots; slot++)
+  for (dio_slot slot = 1; complete && slot < world->slots; slot++) {
+    prefetch_ahead(world, *index, slot);
     complete = insert(world, *index, slot);
+  }
   if (!complete)
     free_index(index);
   return *index;

@@ -89,7 +89,7 @@ function Incoming:read(layer, prefer)
   loader.prepare(self.file, registries.of(layer.world))
   self.file:assertSound()
 
-  local function unexpanded(live) return self:hold(authored(live, path)).world end
+  local function unexpanded(live) return self:hold(authored(live, path, self.ours)).world end
   self.ours = unexpanded(world)
   local base = not world:untouched(layer.baseline) and unexpanded(layer.baseline)
   self.hasEdits = base and not alike(base, self.ours)

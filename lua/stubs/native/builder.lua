@@ -46,8 +46,9 @@ function Builder:scan() end
 function Builder:write(header, output) end
 
 ---The entities that reading the written file would give, sharing their values with the builder's.
+---@param like World? An earlier result, unchanged, with which to share what is equal.
 ---@return World
-function Builder:world() end
+function Builder:world(like) end
 
 ---Counts: "saved", "private", "runtime", and by flag the entities left out.
 ---@return table<string|integer, integer>

@@ -8,11 +8,12 @@ local function ignore() end
 
 ---@param world World
 ---@param name string For messages.
+---@param like World? An earlier result, unchanged. Comparing with that then costs little.
 ---@return Document
-return function(world, name)
+return function(world, name, like)
   local builder <close> = serialize.builder(world)
   local header = serialize.header(builder, world, ignore, ignore)
-  local scene = document.around(builder:world(), name)
+  local scene = document.around(builder:world(like), name)
   scene.records = scene.world:count()
   native.put(scene.world:root(), header, "extra")
   return scene
