@@ -7,6 +7,9 @@ local opening = require("@builtin::opening")
 
 local diorama = api.load({})
 
+---A script's print is the program's own, which is no output of Diorama's.
+function notices.listener.printed(message) _G.print(message) end
+
 ---Does what the `diorama` command does before it runs a script: makes the folder the project, makes
 ---the API global, and runs the project's definitions.
 ---@param folder string? The current one by default.

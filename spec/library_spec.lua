@@ -220,6 +220,15 @@ describe('require("diorama")', function()
     assert.matches("Door.open must be true or false", out)
   end)
 
+  it("passes on what a script prints", function()
+    local out = stock([[
+      local d = require("diorama")
+      d.entity.spawn("Bell", { components = { Script = { source = "print('ding', self.name)" } } })
+      d.world.play()
+    ]])
+    assert.equal("ding\tBell\n", out)
+  end)
+
   it("serves a user's own busted suite, across spec files", function()
     for _, name in ipairs({ "a", "b" }) do
       vfs.write(

@@ -60,11 +60,13 @@ dio_status dio_load(dio_host *host, const char *scene);
  * that this host has not seen, or that has changed since, is refused. */
 dio_status dio_save(dio_host *host, const char *scene, bool overwrite);
 
-/* Brings in changes on disk to the scene and the files it uses; handles survive. It is cheap when
- * there are none, so a game may call it every frame. `reloaded` may be NULL. */
+/* Brings in changes on disk to the scene and the files it uses; handles survive. When there are
+ * none it costs one stat for each file, so a game may call it every frame. A file that is broken,
+ * or conflicts with unsaved edits, is a warning and no error. `reloaded` may be NULL. */
 dio_status dio_poll_reload(dio_host *host, bool *reloaded);
 
-/* Play mode. Stopping restores the authored world. */
+/* Play mode. A script that fails is stopped with a warning, and is no error. Stopping restores the
+ * authored world. */
 dio_status dio_play(dio_host *host);
 dio_status dio_step(dio_host *host, double seconds);
 dio_status dio_stop(dio_host *host);
