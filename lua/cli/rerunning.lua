@@ -31,7 +31,8 @@ end
 
 ---In the run's process: reports each file before it is first read or written.
 ---@param log file*
-local function reportUses(log)
+---@param script string
+local function reportUses(log, script)
   local reported = { [false] = {}, [true] = {} }
   local function use(file, isWritten)
     isWritten = isWritten == true
@@ -48,6 +49,7 @@ local function reportUses(log)
     use(valid and real, isWritten)
   end
 
+  use(script)
   local read = {}
   function notices.listener.read(path)
     if not read[path] then -- a prefab is read for each instance
@@ -108,16 +110,17 @@ local function named(changed)
 end
 
 ---Runs the script once. A change to what it has used so far cuts the run short.
+---@param script string
 ---@param run fun()
 ---@param watch Watch
-local function runOnce(run, watch)
+local function runOnce(script, run, watch)
   local name = os.tmpname()
   local writer <close> = assert(io.open(name, "ab"))
   local reader <close> = assert(io.open(name, "rb"))
   os.remove(name)
   local child = assert(processes.start(function()
     local succeeded, cause = xpcall(function()
-      reportUses(writer)
+      reportUses(writer, script)
       run()
     end, terminal.withTraceback)
     terminal.clearProgress()
@@ -144,12 +147,13 @@ local function runOnce(run, watch)
 end
 
 ---Returns at Ctrl-C.
+---@param script string A real path.
 ---@param run fun() Opens the project and runs the script.
-return function(run)
+return function(script, run)
   watching.loop(function(watch, changed)
     if changed then
       say(named(changed) .. " changed; running again")
     end
-    runOnce(run, watch)
+    runOnce(script, run, watch)
   end)
 end

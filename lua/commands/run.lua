@@ -8,13 +8,14 @@ return {
     command:argument("ARGS", "Passed to the script, as `...` and `arg`."):args("*")
   end,
   run = function(args)
+    require("@builtin::api").load(_G)
     local function run()
       require("@builtin::opening").open(".", true) -- only now, since each watched run loads its own definitions
       require("@tools::cli.terminal").announceSaves()
       require("@tools::cli.script").runLevel(args.file, args.rest)
     end
     if args.watch then
-      require("@tools::cli.rerunning")(run)
+      require("@tools::cli.rerunning")(args.file, run)
     else
       run()
     end

@@ -51,7 +51,10 @@ end
 local function reload(run, known)
   local path = assert(known.path)
   local content <close>, cause = storage.open(path)
-  local fresh = loadedAssets.parse(path, content or misuse.fail("%s %s", path, cause))
+  if not content then
+    return misuse.fail("%s %s", path, cause)
+  end
+  local fresh = loadedAssets.parse(path, content)
   if loadedAssets.hasUnsavedChanges(known) then
     fresh.value = merged(run, known, fresh.value)
   end

@@ -5,40 +5,18 @@ local arrangements = require("@builtin::world.reloading.arrangement")
 local edits = require("@builtin::assetTypes.scene.shared.prefabs.edits")
 local native = require("@native::entity")
 local notices = require("@builtin::support.notices")
-local recordDiff = require("@builtin::assetTypes.scene.shared.saver.recordDiff")
+local patched = require("@builtin::world.reloading.patched")
 local registries = require("@builtin::assetTypes.scene.shared.definitions.registries")
 local snapshots = require("@native::snapshots")
 local tables = require("@builtin::support.tables")
 local values = require("@native::values")
 local wiring = require("@builtin::assetTypes.scene.shared.merging.wiring")
 
-local equal, isObject = recordDiff.equal, recordDiff.isObject
-
 local replays = {}
 
 local PROGRESS_STEP = 1024
 local TRANSFORM = { "position", "rotation", "scale" }
 local GROUPS = tables.setOf({ "lighting", "resources", "componentVersions" })
-
----`current`, changed in place as `old` was changed into `new`.
----@param current any
----@param old any
----@param new any
----@param yielding boolean? Leaves alone the fields in which `current` differs from `old`.
----@return any
-local function patched(current, old, new, yielding)
-  if equal(old, new) then
-    return current
-  elseif isObject(new) and isObject(current) and (old == nil or isObject(old)) then
-    for key in pairs(tables.merged(old, new)) do
-      current[key] = patched(current[key], old and old[key], new[key], yielding)
-    end
-    return current
-  elseif isObject(old) and isObject(new) or yielding and not equal(current, old) then
-    return current -- a change within an object does not bring back one that is gone
-  end
-  return new
-end
 
 ---@param e Entity?
 ---@param ... any A field, and keys within it.

@@ -69,7 +69,9 @@ function runs.refuseConflicts(path, found, world)
     path,
     runs.itemized(found, function(conflict)
       local title = conflict.name and conflicts.title(conflict) or text.path({ "value", table.unpack(conflict.path) })
-      if conflict.name and conflict.kind ~= "field" and conflict.kind ~= "added" then
+      if conflict.kind == "deleted" then
+        return ("%s (deleted %s)"):format(title, type(conflict.ours) == "table" and "in the file" or "here")
+      elseif conflict.name and conflict.kind ~= "field" and conflict.kind ~= "added" then
         return title
       end
       return ("%s is %s here and %s in the file"):format(
