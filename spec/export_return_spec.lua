@@ -94,6 +94,21 @@ describe("importing an export", function()
     end)
   end
 
+  it("gives back the deepest hierarchy and the deepest value", function()
+    local value, last = 1.0, nil
+    for _ = 1, 128 do
+      value = { value }
+    end
+    for _ = 1, 4096 do
+      last = entity.spawn("Link", { parent = last })
+    end
+    attribute.set(last, "deep", value)
+    saver.save("level")
+    exports.run("export", "level", "-o", "level.glb")
+    exports.run("import", "level.glb", "-o", "out")
+    exports.assertSameScene(LEVEL, "/out/level.glb.json")
+  end)
+
   describe("with prefabs", function()
     before_each(function()
       local post = entity.spawn("Post", { id = "post" })
@@ -208,7 +223,7 @@ describe("importing an export", function()
         node(gltf, "Camera").translation = { 0, 5, 0 }
       end)
       local cone = recordOf("cone").components
-      assert.same({ primitive = "cone", size = { 3, 2, 1 } }, cone.Mesh)
+      assertExactly({ primitive = "cone", size = { 3, 2.0, 1 } }, cone.Mesh)
       assert.same({ color = { 0.5, 0, 1 }, roughness = 0.7 }, cone.Material)
       assert.same({
         kind = "spot",

@@ -119,6 +119,13 @@ describe("diorama export", function()
     assert.same({ "KHR_materials_emissive_strength" }, gltf.extensionsUsed)
   end)
 
+  it("gives bounds to points that equal another mesh's normals", function()
+    solid("Small", { primitive = "sphere" })
+    solid("Unit", { primitive = "sphere", size = { 2, 2, 2 } })
+    local gltf = exports.exported()
+    assert.same({ 1, 1, 1 }, positionsOf(gltf, gltf.nodes[2]).max)
+  end)
+
   it("scales one shared shape on a child node once there are very many sizes", function()
     for number = 1, 1000 do
       solid("Ball " .. number, { primitive = "sphere", size = { number, 1, 1 }, offset = { 0, 1, 0 } })

@@ -33,20 +33,21 @@ local triangulated = setmetatable({}, { __mode = "k" })
 ---@return Triangles
 local function triangulate(shape)
   local points, normals, corners, known = {}, {}, {}, {}
-  local function addCorner(face, corner)
-    local normal = face.normals[corner]
-    local key = ("<I4fff"):pack(face[corner], normal[1], normal[2], normal[3])
-    if not known[key] then
-      known[key] = #points
-      points[#points + 1], normals[#points + 1] = shape.vertices[face[corner]], normal
+  local function indexOf(face, corner)
+    local vertex, normal = face[corner], face.normals[corner]
+    local index = known[vertex]
+    local earlier = index and normals[index + 1]
+    if not earlier or earlier[1] ~= normal[1] or earlier[2] ~= normal[2] or earlier[3] ~= normal[3] then
+      index = #points
+      known[vertex], points[index + 1], normals[index + 1] = index, shape.vertices[vertex], normal
     end
-    corners[#corners + 1] = known[key]
+    return index
   end
   for _, face in ipairs(shape.faces) do
-    for last = 3, #face do
-      addCorner(face, 1)
-      addCorner(face, last - 1)
-      addCorner(face, last)
+    local first, previous = indexOf(face, 1), indexOf(face, 2)
+    for corner = 3, #face do
+      local last, count = indexOf(face, corner), #corners
+      corners[count + 1], corners[count + 2], corners[count + 3], previous = first, previous, last, last
     end
   end
   local least, most = { table.unpack(points[1]) }, { table.unpack(points[1]) }
@@ -87,7 +88,7 @@ end
 ---@field [integer] string
 ---@field length integer
 ---@field target integer
----@field accessors table<string, integer> By their bytes.
+---@field accessors table<string, integer> By their kind and their bytes.
 
 ---The indexes of a shape's accessors.
 ---@class StoredShape
@@ -119,12 +120,13 @@ end
 ---@return integer index
 function Buffer:store(viewIndex, bytes, accessor)
   local view = self.views[viewIndex + 1]
-  if not view.accessors[bytes] then
+  local key = accessor.componentType .. (accessor.min and "+" or "") .. bytes -- only points have bounds
+  if not view.accessors[key] then
     accessor.bufferView, accessor.byteOffset = viewIndex, view.length
     view[#view + 1], view.length = bytes, view.length + #bytes
-    view.accessors[bytes] = self.accessors:add("%", accessor)
+    view.accessors[key] = self.accessors:add("%", accessor)
   end
-  return view.accessors[bytes]
+  return view.accessors[key]
 end
 
 ---@param triangles Triangles

@@ -48,10 +48,14 @@ end
 ---@param strength number?
 ---@return any[]?
 local function colorOf(linear, strength)
-  local color = linear and { table.unpack(linear) }
-  for channel = 1, color and 3 or 0 do
-    color[channel] = data.number(srgb.fromLinear(color[channel] * ((strength or 1) + 0.0)))
+  if not linear then
+    return nil
   end
+  local color = {}
+  for channel = 1, 3 do
+    color[channel] = data.number(srgb.fromLinear(linear[channel] * ((strength or 1) + 0.0)))
+  end
+  color[4] = linear[4]
   return color
 end
 

@@ -90,6 +90,21 @@ local function countCorners(mesh)
   return count
 end
 
+---A changed vector, with its other numbers of the kinds that their author gave them.
+---@param settled number[]
+---@param exported number[]
+---@param authored any
+---@return number[]? changed Nil if it is as exported.
+local function respelled(settled, exported, authored)
+  if settled == exported then
+    return nil
+  end
+  for axis = 1, type(authored) == "table" and 3 or 0 do
+    settled[axis] = authored[axis] == settled[axis] and authored[axis] or settled[axis]
+  end
+  return settled
+end
+
 ---The size and offset that a mesh has now.
 ---@param authored any The Mesh.
 ---@param mesh GltfPart
@@ -115,8 +130,10 @@ local function resized(authored, mesh, within)
   end
   local newSize = placement.settle(size, foundSize, reach * NOISE / 2, 0)
   local newOffset = placement.settle(offset, foundOffset, reach * NOISE / 2, 0)
-  local changes =
-    tables.unlessEmpty({ size = newSize ~= size and newSize or nil, offset = newOffset ~= offset and newOffset or nil })
+  local changes = tables.unlessEmpty({
+    size = respelled(newSize, size, authored.size),
+    offset = respelled(newOffset, offset, authored.offset),
+  })
   return changes, changes ~= nil and name == "outline"
 end
 

@@ -33,7 +33,7 @@ local function exportedName(record) return record.name ~= "" and record.name or 
 local function setApart(part, owner)
   local component, held = part.note.part, owner.note.record.components or {}
   local components = { [component] = held[component], Material = component == "Mesh" and held.Material or nil }
-  local record = { id = owner.note.record.id .. "/" .. component, transform = placement.IDENTITY }
+  local record = { id = owner.note.record.id .. "/@" .. component, transform = placement.IDENTITY }
   record.components = tables.unlessEmpty(components)
   part.note = { order = math.huge, record = record }
   owner.left = tables.merged(owner.left, { [component] = true })

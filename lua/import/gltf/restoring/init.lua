@@ -13,7 +13,8 @@ local tables = require("@builtin::support.tables")
 
 ---@class RestoredNode: GltfNode
 ---@field parent RestoredNode?
----@field note ExportNote
+---@field note ExportNote Nil for a node that no export wrote.
+---@field record table? What the scene file holds for it.
 ---@field transform table As the node has it now.
 ---@field noise WorldNoise?
 ---@field parts table<string, RestoredNode> By component.
@@ -91,7 +92,7 @@ end
 return function(root, scene, nodes, mint)
   local note, isExport = notes.ofScene(root), false
   for position, node in ipairs(nodes) do
-    node.note = notes.ofNode(node.part)
+    node.note = notes.ofNode(node.part) --[[@as ExportNote]]
     isExport = isExport or node.note ~= nil
     if isExport then
       scene.source:progress(position / #nodes * 0.2)

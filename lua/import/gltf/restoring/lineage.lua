@@ -83,15 +83,19 @@ function lineage.trace(nodes, mint)
       entities[#entities + 1], taken[node.note.record.id] = node, true
     end
   end
+  local function freshId(node)
+    local id = mint(node)
+    while taken[id] do
+      id = mint(node)
+    end
+    return id
+  end
   markCopies(entities)
   for _, node in ipairs(nodes) do
     local id = exportedId(node)
     local wasOwned = id and id:find("/", 1, true)
     if not (wasOwned and joinInstance(node)) then
-      node.id = id
-      while not node.id or node.id == id and (wasOwned or node.isCopy) or node.id ~= id and taken[node.id] do
-        node.id = mint(node)
-      end
+      node.id = not wasOwned and not node.isCopy and id or freshId(node)
       local prefab = id and not wasOwned and node.edited.prefab
       node.instance = prefab and prefab ~= values.null and node or nil
       if id and wasOwned and not node.isCopy then

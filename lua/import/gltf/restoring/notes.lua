@@ -29,9 +29,11 @@ local function isString(value) return type(value) == "string" end
 ---@param record any
 ---@return boolean
 local function isRecord(record)
-  local transform = isObject(record) and record.transform
-  return isObject(transform)
-    and isString(record.id)
+  if not isObject(record) or not isObject(record.transform) then
+    return false
+  end
+  local transform = record.transform
+  return isString(record.id)
     and isString(record.name or "")
     and isObject(record.components or {})
     and isObject(record.attributes or {})
@@ -43,8 +45,10 @@ end
 ---@param prefab any
 ---@return boolean
 local function isPrefab(prefab)
-  local content = isObject(prefab) and isString(prefab.path) and prefab.document
-  return isObject(content) and isAbsentOrAll(content.entities, isObject)
+  return isObject(prefab)
+    and isString(prefab.path)
+    and isObject(prefab.document)
+    and isAbsentOrAll(prefab.document.entities, isObject)
 end
 
 ---Whether a note is whole, by its first key.
@@ -70,7 +74,7 @@ local FORMS = {
 local function read(holder, kinds)
   local extras = holder.json.extras
   local json = type(extras) == "table" and extras.diorama
-  local kind = isString(json) and json:match('^{"(%a+)": ')
+  local kind = type(json) == "string" and json:match('^{"(%a+)": ')
   if not kinds[kind] then
     return nil
   end
