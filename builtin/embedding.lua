@@ -157,8 +157,11 @@ end
 ---@param key string
 ---@param value any
 function embedding.setAttribute(e, key, value)
-  local write = value == nil and attribute.remove or attribute.set
-  write(e, key, value)
+  if value == nil then
+    attribute.remove(e, key)
+  else
+    attribute.set(e, key, value)
+  end
 end
 
 ---@param e Entity
