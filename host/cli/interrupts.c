@@ -98,11 +98,10 @@ static int l_ending(lua_State *L) {
 
 static int l_finish_ending(lua_State *L) {
   (void)L;
-  if (ending) {
-    (void)fflush(NULL);
-    (void)signal(ending, SIG_DFL);
-    (void)raise(ending);
-  }
+  int number = ending ? ending : SIGHUP;
+  (void)fflush(NULL);
+  (void)signal(number, SIG_DFL);
+  (void)raise(number);
   return 0;
 }
 

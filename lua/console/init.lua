@@ -91,7 +91,7 @@ local function converse(input)
   end
   rescue.write()
   interrupts.finishEnding()
-  return 0
+  return 1
 end
 
 ---@type Command

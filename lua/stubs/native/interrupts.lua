@@ -14,7 +14,7 @@ function interrupts.catchEnding() end
 ---@return boolean
 function interrupts.ending() end
 
----Lets it end the process, if one has come.
+---Ends the process by that signal. Without one it is SIGHUP, which may lag behind a closed terminal.
 function interrupts.finishEnding() end
 
 ---Does what Ctrl-C does.
