@@ -158,6 +158,24 @@ light_energy = 9.0
     assert.same({ primitive = "box", size = { 30, 20, 0 }, offset = { 15, -10, 0 } }, get("A", "Mesh"))
   end)
 
+  it("carries a mapped value that overflows, and imports the rest", function()
+    local scene = imports.one(
+      "huge.tscn",
+      table.concat({
+        "[gd_scene format=3]",
+        '[node name="Eye" type="Camera2D"]',
+        "zoom = Vector2(1e-320, 1e-320)",
+        "rotation = 1.7e308",
+        '[node name="Wide" type="Polygon2D" parent="."]',
+        "polygon = PackedVector2Array(-1.7e308, 0, 1.7e308, 0, 0, 1)",
+      }, "\n")
+    )
+    local eye, wide = scene.entities[1].attributes["$carried"], scene.entities[2].attributes["$carried"]
+    assert.equal("inf", eye.Camera.size["$number"])
+    assert.equal("-inf", eye.rotation[3]["$number"])
+    assert.equal("inf", wide.Mesh.size[1]["$number"])
+  end)
+
   it("reads format 2, with the defaults of Godot 3", function()
     open("legacy/room.tscn")
     assert.same({ 2, 2, 2 }, get("Room/Crate", "Mesh").size)

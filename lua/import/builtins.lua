@@ -55,7 +55,7 @@ end
 ---@param record table
 function builtins.fit(record)
   for name, value in pairs(record.components or {}) do
-    local breaches = rules[name] and rules[name]:check(value)
+    local breaches = rules[name] and rules[name]:check(data.tagOverflows(value))
     if breaches and breaches[1] then
       local kept, carried
       if type(value) == "table" and breaches[1].path[1] then

@@ -79,6 +79,18 @@ function data.number(number)
   return data.tagged("number", number ~= number and "nan" or number > 0 and "inf" or "-inf")
 end
 
+---Tags, in place and at any depth, the numbers of a computed value that have overflowed.
+---@param value any
+---@return any value
+function data.tagOverflows(value)
+  if type(value) == "table" then
+    for key, item in pairs(value) do
+      value[key] = data.tagOverflows(item)
+    end
+  end
+  return type(value) == "number" and data.number(value) or value
+end
+
 ---A number from decimal text. What 64 bits cannot hold becomes `{"$number": text}`.
 ---@param numeral string
 ---@return number|table

@@ -82,6 +82,7 @@ end
 function transforms.set(record, position, rotation, scale)
   record.transform = {}
   for part, value in pairs({ position = position, rotation = rotation, scale = scale }) do
+    data.tagOverflows(value)
     if data.areNumbers(value, 3) or part == "rotation" and pcall(vectors.rotation, value) then
       record.transform[part] = value
     else
