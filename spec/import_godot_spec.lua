@@ -32,6 +32,25 @@ describe("importing a Godot project", function()
     })
   end)
 
+  it("passes no transform on through a plain Node", function()
+    vfs.write(
+      "/source/plain.tscn",
+      [[
+[gd_scene format=3]
+[node name="Top" type="Node3D"]
+transform = Transform3D(0, 0, 2, 0, 2, 0, -2, 0, 0, 5, 0, 0)
+[node name="Loose" type="Node" parent="."]
+[node name="Free" type="Node3D" parent="Loose"]
+transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 2, 3)
+[node name="Held" type="Node3D" parent="."]
+]]
+    )
+    open("plain.tscn")
+    near({ 1, 2, 3 }, entity.find("Free").worldPosition)
+    near({ 1, 1, 1 }, entity.find("Free").worldScale)
+    near({ 5, 0, 0 }, entity.find("Held").worldPosition)
+  end)
+
   it("maps transforms, shapes, lights and cameras, with the engine's defaults", function()
     open("levels/street.tscn")
     local kerb = entity.find("Street/Kerb")

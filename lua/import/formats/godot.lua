@@ -3,6 +3,7 @@
 local builder = require("@tools::import.builder")
 local content = require("@tools::import.godot.content")
 local data = require("@tools::import.data")
+local detaching = require("@tools::import.godot.detaching")
 local files = require("@tools::import.godot.files")
 local optics = require("@tools::import.godot.optics")
 local tables = require("@builtin::support.tables")
@@ -72,9 +73,9 @@ end
 ---@param file GodotFile
 ---@return table
 local function recordOf(node, file)
-  local whole = content.of(node)
-  local record = node.prefab and { transform = whole.transform, prefab = node.prefab }
-    or withHeading(tables.merged(whole), node, file) --[[@as table]]
+  local own = not node.prefab and withHeading(tables.merged(content.of(node)), node, file)
+  local record = own or { prefab = node.prefab }
+  record.transform = detaching.transform(node)
   record.id, record.name, record.parent = node.id, node.name, node.parent and node.parent.id
   record.unique = node.section.properties.unique_name_in_owner == true or nil
   return record
