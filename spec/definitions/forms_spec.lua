@@ -6,6 +6,15 @@ local compact, refuses, loadOne, savedFirst = support.compact, project.refuses, 
 describe("a saved form that differs from the live one", function()
   project.eachSpec(before_each, after_each)
 
+  it("warns of a runtime key that the file holds, and not of one that a hook adds", function()
+    component.define("Fog", { afterCopyToLive = function(_, live) live._ready = true end })
+    project.writeScene("/scenes/main/scene.json", { entities = { { id = "a", components = { Fog = { _old = 1 } } } } })
+    local _, report = loader.load("main")
+    assert.is_true(component.get(entity.byId("a"), "Fog")._ready)
+    assert.equal(1, #report.warnings)
+    assert.matches("Fog._old will not be saved", report.warnings[1], 1, true)
+  end)
+
   describe("tags, with names saved as tags", function()
     before_each(function()
       component.define("Tags", {

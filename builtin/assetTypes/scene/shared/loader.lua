@@ -45,8 +45,9 @@ function loader.prepare(scene, registry)
   if not scene:isBroken() then
     expansion.attachWaiting(scene)
     connections.distribute(scene)
+    local stored <close> = world:snapshot()
     definitions.bringToLife(scene)
-    survey.run(scene)
+    survey.run(scene, stored)
     native.put(world:root(), scene.path, "notes", "source")
   end
 end
