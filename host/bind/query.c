@@ -75,6 +75,15 @@ static bool push_namesakes(lua_State *L, dio_world *world, const filter *f, dio_
   return true;
 }
 
+/* A save asks several questions whose answer is mostly "none", and going through the slots in order
+ * is quicker than walking the tree. */
+static bool any_matches(const dio_world *world, const filter *f) {
+  for (dio_slot slot = 1; slot < world->slots; slot++)
+    if (matches(f, dio_node_at(world, slot)))
+      return true;
+  return false;
+}
+
 int dio_l_find_all(lua_State *L) {
   const dio_binding *binding = dio_bound(L);
   dio_world *world = dio_check_world(L, binding, 1);
@@ -87,7 +96,8 @@ int dio_l_find_all(lua_State *L) {
   }
   lua_Integer count = 0;
   lua_newtable(L);
-  if (f.hopeless || (f.name && push_namesakes(L, world, &f, root)))
+  if (f.hopeless || (f.name && push_namesakes(L, world, &f, root)) ||
+      (root == DIO_ROOT && !any_matches(world, &f)))
     return 1;
   for (dio_slot slot = root ? root : dio_walk(world, root, root); slot;
        slot = dio_walk(world, slot, root)) {

@@ -196,7 +196,7 @@ typedef struct {
 
 /* Entities mostly lie in the order of the walk, and waiting for their values is much of a save. */
 static void prefetch_ahead(const dio_world *world, dio_slot slot) {
-  enum { NODES_AHEAD = 12, VALUES_AHEAD = 4 };
+  enum { NODES_AHEAD = 12, VALUES_AHEAD = 6, COMPONENTS_AHEAD = 3, FEW_COMPONENTS = 4 };
   if (slot + NODES_AHEAD >= world->slots)
     return;
   __builtin_prefetch(dio_node_at(world, slot + NODES_AHEAD));
@@ -204,6 +204,9 @@ static void prefetch_ahead(const dio_world *world, dio_slot slot) {
   const dio_record *record = &dio_node_at(world, slot + VALUES_AHEAD)->record;
   for (dio_field field = DIO_ID; field < DIO_EXTRA; field++)
     __builtin_prefetch(dio_cell_of(record->field[field]));
+  dio_value components = dio_field_of(world, slot + COMPONENTS_AHEAD, DIO_COMPONENTS);
+  for (size_t i = 0; i < dio_count(components) && i < FEW_COMPONENTS; i++)
+    __builtin_prefetch(dio_cell_of(dio_members(components)[i].value));
 }
 
 static bool visit_entity(tour *t, dio_slot slot, unsigned omitted, dio_error *error) {
