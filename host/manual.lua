@@ -13,7 +13,10 @@ end
 
 ---@param text string
 ---@return string
-local function escaped(text) return "\\&" .. text:gsub("\\", "\\e"):gsub("%-", "\\-"):gsub("%s+", " "):gsub("^ ", "") end
+local function escaped(text)
+  local oneLine = text:gsub("%s+", " "):gsub("^ ", "")
+  return "\\&" .. oneLine:gsub("\\", "\\e"):gsub("%-", "\\-")
+end
 
 ---Writes one --help: the usage, the description, and a tagged paragraph for each argument.
 ---@param help string

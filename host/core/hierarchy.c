@@ -42,10 +42,11 @@ static double rank_between(const dio_world *world, dio_slot previous, dio_slot n
 static bool spread_ranks(dio_world *world, dio_slot start) {
   double low = dio_node_at(world, start)->rank, least_gap = (1 + fabs(low)) * 0x1p-44, gaps = 1;
   dio_slot end = dio_node_at(world, start)->next;
-  for (; end && dio_node_at(world, end)->rank - low <= gaps * gaps * least_gap; gaps++) {
+  while (end && dio_node_at(world, end)->rank - low <= gaps * gaps * least_gap) {
     if (!dio_world_unshare(world, end))
       return false;
     end = dio_node_at(world, end)->next;
+    gaps++;
   }
   double gap = end ? (dio_node_at(world, end)->rank - low) / gaps : 1;
   for (dio_slot at = start; (at = dio_node_at(world, at)->next) != end;)

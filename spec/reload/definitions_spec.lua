@@ -113,9 +113,8 @@ describe("reloading", function()
 
     it("attaches a new one once, also in play", function()
       world.play()
-      edit(
-        function(_, document) table.insert(document.entities, { id = "c", components = { Tank = { size = 2, label = "AIR" } } }) end
-      )
+      local added = { id = "c", components = { Tank = { size = 2, label = "AIR" } } }
+      edit(function(_, document) table.insert(document.entities, added) end)
       world.reload()
       assert.same({ e, entity.byId("c") }, attached)
       assert.equal("Gauge", project.names(attached[2]:children()))
