@@ -1,10 +1,13 @@
 /* The diorama executable: a Lua state with the modules in it, handed to the command line. */
 #include "bind/modules.h"
+#include "cli/pool.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* "@native::..." of host/cli, "@tools::..." and argparse. */
 extern const dio_module dio_tool_modules[];
@@ -26,13 +29,24 @@ static int l_main(lua_State *L) {
   return 1;
 }
 
+/* Lua's `warn`, which is silent until warn("@on"). */
+static void show_warning(void *warns, const char *message, int continues) {
+  if (*message == '@' && !continues)
+    *(bool *)warns = strcmp(message, "@on") == 0;
+  else if (*(bool *)warns)
+    (void)fprintf(stderr, "%s%s", message, continues ? "" : "\n");
+}
+
 int main(int argc, char **argv) {
   (void)argc;
-  lua_State *L = luaL_newstate();
+  dio_pool pool = {0};
+  lua_State *L = lua_newstate(dio_pool_allocate, &pool);
   if (!L) {
     (void)fputs("diorama: out of memory\n", stderr);
     return EXIT_FAILURE;
   }
+  bool warns = false;
+  lua_setwarnf(L, show_warning, &warns);
   lua_pushcfunction(L, l_main);
   lua_pushlightuserdata(L, argv);
   int status = EXIT_FAILURE;
